@@ -1,0 +1,142 @@
+"""One append-only JSONL file per debate: many readers, one writer."""
+
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from transcripts.errors import BadInput, Failed, disk_fault
+from transcripts.events import EVENTS, VERSION, Event, Header
+from transcripts.places import write_whole
+from transcripts.record import E, Record
+
+
+class Damaged(BadInput):
+    """A log that this version cannot read."""
+
+
+class Busy(Failed):
+    """Another process is writing this log."""
+
+
+class Reader:
+    """Follows a log as it grows. A torn last line is left for later."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with path.open("rb") as file:
+            first = file.readline()
+        self.record = Record(_header(first, path))
+        self.size = len(first)
+        self.catch_up()
+
+    def catch_up(self) -> Record:
+        with self.path.open("rb") as file:
+            file.seek(self.size)
+            for line in file:
+                if not line.endswith(b"\n"):
+                    break
+                try:
+                    self.record.add(EVENTS.validate_json(line))
+                except ValidationError:
+                    raise _damaged(self.path, len(self.record.events) + 2) from None
+                self.size += len(line)
+        return self.record
+
+
+def _header(line: bytes, path: Path) -> Header:
+    header, version = None, 0
+    try:
+        header = Header.model_validate_json(line)
+        version = header.version
+    except ValidationError:
+        with suppress(ValueError, KeyError, TypeError):
+            version = int(json.loads(line)["version"])
+    if version > VERSION:
+        raise Damaged(
+            f"{path.stem} was written by a newer Debate Chamber (record format {version}). Upgrade to open it."
+        )
+    if header is None or not line.endswith(b"\n"):
+        raise _damaged(path, 1)
+    return header
+
+
+def _damaged(path: Path, line: int) -> Damaged:
+    return Damaged(f"Line {line} of {path} is damaged. Restore the file, or remove it: debate delete {path.stem}")
+
+
+def work_folder(path: Path) -> Path:
+    """Holds a log's disposable companions: its lock, its inbox and the text being streamed."""
+    return path.parent / "work" / path.stem
+
+
+def lock(path: Path, seconds: float = 1.0) -> FileLock:
+    """Take the writer's lock. The short wait outlasts any reader that is only probing it."""
+    held = FileLock(work_folder(path) / "lock", thread_local=False)
+    try:
+        work_folder(path).mkdir(parents=True, exist_ok=True)
+        held.acquire(timeout=seconds, poll_interval=0.01)
+    except Timeout:
+        raise Busy(f"{path.stem} is running in another process. Wait for it to end, or stop it there.") from None
+    except OSError as error:
+        raise disk_fault(error, path.parent) from error
+    return held
+
+
+def is_running(path: Path) -> bool:
+    if not work_folder(path).exists():
+        return False
+    try:
+        lock(path, 0.03).release()
+    except Failed as error:
+        return isinstance(error, Busy)
+    return False
+
+
+def create(path: Path, header: Header) -> None:
+    write_whole(path, header.model_dump_json() + "\n")
+
+
+class Log:
+    """The one writer. An event is on disk before anything acts on it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.on_event: Callable[[Event], None] = lambda event: None
+        self._lock = lock(path)
+        try:
+            reader = Reader(path)
+        except BaseException:
+            self._lock.release()
+            raise
+        self.record, self._size = reader.record, reader.size
+
+    def add(self, event: E) -> E:
+        """Append an event, unless one with its path is recorded: then that one is returned."""
+        if event.path and (recorded := self.record.find(type(event), event.path)):
+            return recorded
+        line = event.model_dump_json().encode() + b"\n"
+        try:
+            with self.path.open("r+b") as file:
+                file.truncate(self._size)  # drops a torn line, left by a kill or a full disk
+                file.seek(self._size)
+                file.write(line)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise disk_fault(error, self.path) from error
+        self._size += len(line)
+        self.record.add(event)
+        self.on_event(event)
+        return event
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()

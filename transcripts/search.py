@@ -1,0 +1,66 @@
+"""Full-text matching in SQLite, for the library and for evidence packs.
+
+SQLite cannot split Chinese into words, and its trigram index misses two-character words such as 手机.
+So each character is stored as a word, and a Chinese word is searched as a phrase.
+"""
+
+import re
+import sqlite3
+from collections.abc import Container, Iterable
+from itertools import pairwise
+
+from transcripts.setup import Passage
+from transcripts.text import HAN, words
+
+TOKENIZER = "tokenize='porter unicode61 remove_diacritics 2'"
+_HAN = re.compile(f"([{HAN}])")
+_COMMON = frozenset(
+    words("a an and are as at be but by for from has have house in is it not of on or our should that the their they")
+    + words("this to was we were will with would you")
+)
+
+
+def searchable(text: str) -> str:
+    return text if text.isascii() else _HAN.sub(r" \1 ", text)
+
+
+def all_of(query: str) -> str:
+    """A query that needs every term typed. The user's text is never read as search syntax."""
+    return " ".join(f'"{" ".join(found)}"*' for part in query.split() if (found := words(part)))
+
+
+def terms(text: str) -> list[str]:
+    """What a text is about: its uncommon words, and in Chinese each pair of neighbouring characters."""
+    found = words(text)
+    single = [word for word in found if word not in _COMMON and not _HAN.match(word)]
+    pairs = [f"{a} {b}" for a, b in pairwise(found) if _HAN.match(a) and _HAN.match(b)]
+    return list(dict.fromkeys(single + pairs))
+
+
+def any_of(text: str) -> str:
+    return " OR ".join(f'"{term}"' for term in terms(text)[:80])
+
+
+class Pack:
+    """An evidence pack, ranked by BM25."""
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        self._passages = list(passages)
+        self._index = sqlite3.connect(":memory:")
+        self._index.execute(f"CREATE VIRTUAL TABLE pack USING fts5(text, content='', {TOKENIZER})")
+        rows = ((number, searchable(passage.text)) for number, passage in enumerate(self._passages))
+        self._index.executemany("INSERT INTO pack(rowid, text) VALUES (?, ?)", rows)
+
+    def __del__(self) -> None:
+        self._index.close()
+
+    def find(self, text: str, among: Container[str], most: int) -> list[Passage]:
+        """The passages nearest to a text, best first, out of those whose ids the asker may see."""
+        found: list[Passage] = []
+        if query := any_of(text):
+            for (number,) in self._index.execute("SELECT rowid FROM pack WHERE pack MATCH ? ORDER BY rank", [query]):
+                if self._passages[number].id in among:
+                    found.append(self._passages[number])
+                if len(found) == most:
+                    break
+        return found

@@ -1,0 +1,83 @@
+"""Pure functions over English and Chinese text: cleaning, length, words, sentences and quotations."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+_UNSPACED = HAN + "\u3040-\u30ff"
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_LINE_END = re.compile("\r\n?|[\u2028\u2029]")
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’][^\W_{_UNSPACED}]+)*")
+_QUOTATION = re.compile(
+    r'"([^"\n]{1,600})"|“([^“”\n]{1,600})”|「([^「」\n]{1,600})」|『([^『』\n]{1,600})』'
+    r"|(?<![A-Za-z0-9])['‘](?=\S)((?:[^'‘’\n]|(?<=[A-Za-z])['’](?=[A-Za-z])){1,600})(?<=\S)['’](?![A-Za-z0-9])"
+)
+_SENTENCE_END = re.compile(
+    r"""[.!?…]{1,6}["”’')]{0,3}(?:\s?\[E\d+\])*(?=\s|$)|[。！？]{1,6}[”’」』）"]{0,3}(?:\[E\d+\])*"""
+)
+_ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|vs|Hon|e\.g|i\.e|al)|\b[A-Z]\.[A-Z]|^\s*\d+| [B-HJ-Z])\.$")
+
+
+def clean(text: str) -> str:
+    """Drop terminal escapes, control characters and direction overrides; keep line ends and tabs."""
+    return _CONTROL.sub("", _ESCAPE.sub("", _LINE_END.sub("\n", text)))
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def clip(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words without punctuation. Each Chinese character counts as one."""
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
+
+
+def plain(text: str) -> str:
+    """The form in which two texts are compared."""
+    return " ".join(words(text))
+
+
+def language_of(text: str) -> str:
+    """`zh` when a good part of the words are Chinese, else `en`."""
+    return "zh" if 3 * len(re.findall(f"[{HAN}]", text)) > len(words(text)) else "en"
+
+
+def quotations(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each quoted passage, with the start and end of its quotation marks."""
+    for match in _QUOTATION.finditer(text):
+        yield match[match.lastindex or 0], match.start(), match.end()
+
+
+def split_sentences(paragraph: str) -> list[str]:
+    """Split one paragraph. A quotation stays whole, and abbreviations end nothing."""
+    quoted = {place for _, start, end in quotations(paragraph) for place in range(start + 1, end)}
+    sentences, start = [], 0
+    for match in _SENTENCE_END.finditer(paragraph):
+        end = match.end()
+        runs_on = match[0][-1] in "\"”’'…" and paragraph[end : end + 2].strip()[:1].islower()
+        if end in quoted or runs_on or _ABBREVIATION.search(paragraph[max(start, end - 8) : end]):
+            continue
+        sentences.append(paragraph[start:end].strip())
+        start = end
+    return [sentence for sentence in (*sentences, paragraph[start:].strip()) if sentence]
+
+
+def paragraphs(text: str) -> list[str]:
+    return [line for line in map(one_line, clean(text).split("\n")) if line]
+
+
+def cited_passages(sentence: str) -> list[str]:
+    """The ids in marks such as [E3] and [E3, E4]."""
+    marks = re.findall(r"[\[【]((?:E\d+[,，、; ]*)+)[\]】]", sentence)
+    return list(dict.fromkeys(re.findall(r"E\d+", " ".join(marks))))
