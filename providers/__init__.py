@@ -1,0 +1,1 @@
+"""One model interface, the providers behind it, similarity, the budget and retries."""

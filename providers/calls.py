@@ -1,0 +1,148 @@
+"""Every model call goes through here: replayed from the log, or budgeted, retried, recorded and read."""
+
+import asyncio
+import json
+import random
+import time
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+from providers.budget import Budget
+from providers.catalogue import Card
+from providers.model import Blank, ContextFull, Model, OnText, Passing, Prompt, Reply, Request, tokens_in
+from providers.reading import Shape, Unreadable, schema_of
+from transcripts.errors import Failed
+from transcripts.events import Call, Notice, Usage
+from transcripts.log import Log
+from transcripts.text import clean, clip, one_line
+
+T = TypeVar("T")
+
+TRIES = 5
+FIRST_WAIT = 0.5
+LONGEST_CALL = 900  # seconds; a server that drips text for ever never trips the timeout on silence
+
+
+@dataclass(frozen=True)
+class Question(Generic[T]):
+    prompts: Callable[[], Iterable[Prompt]]  # fullest first; the first that fits the model is sent
+    read: Callable[[str], T]  # raises ValueError to say what was wrong
+    tokens: int  # the most that the reply itself should need
+    shape: type[Shape] | None = None
+    guide: Sequence[Blank] = ()
+    on_text: OnText = lambda text: None  # gets the whole text so far
+
+
+async def together(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Run at once. If one fails the others still finish, so that calls which were paid for are recorded."""
+    results = await asyncio.gather(*work, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return results  # type: ignore[return-value]
+
+
+class Caller:
+    def __init__(
+        self, log: Log, models: Mapping[str, tuple[Card, Model]], *, longest_prompt: int, retry_seconds: float
+    ) -> None:
+        self.log = log
+        self._models = models
+        self._context = {name: card.context for name, (card, _) in models.items()}
+        self._budget = Budget(log.record)
+        self._longest_prompt, self._retry_seconds = longest_prompt, retry_seconds
+
+    def guided(self, model: str, language: str) -> bool:
+        """Guides are written in English."""
+        return self._models[model][0].guided and language == "en"
+
+    def speaks(self, model: str, language: str) -> bool:
+        return language == "en" or not self._models[model][0].english_only
+
+    async def ask(self, model: str, path: str, question: Question[T]) -> T | Unreadable:
+        """An unreadable reply gets one repair, which says what was wrong."""
+        problem = ""
+        for step in (path, f"{path}/repair"):
+            try:
+                call = self.log.record.find(Call, step) or await self._call(model, step, question, problem)
+            except ContextFull:
+                return Unreadable(f"the prompt does not fit the context of {model}, even when shortened", too_long=True)
+            try:
+                return question.read(_usable(call))
+            except ValueError as error:
+                problem = clip(one_line(str(error)), 400)
+        return Unreadable(problem)
+
+    async def _call(self, model: str, path: str, question: Question[Any], problem: str) -> Call:
+        deadline, tries = time.monotonic() + self._retry_seconds, 0
+        while True:
+            request = self._request(model, path, question, problem)
+            try:
+                return await self._once(model, path, request, question.on_text)
+            except ContextFull:
+                self._context[model] = min(self._context[model], (_size(request) + request.max_tokens) * 2 // 3)
+            except Passing as fault:
+                tries += 1
+                wait = FIRST_WAIT * 2 ** (tries - 1) * random.uniform(1, 1.25) if fault.wait is None else fault.wait
+                if tries >= TRIES or time.monotonic() + wait > deadline:
+                    asked = f" The server asked for a wait of {fault.wait:.0f} s." if fault.wait else ""
+                    raise Failed(f"{fault}{asked}") from None
+                await asyncio.sleep(wait)
+
+    def _request(self, model: str, path: str, question: Question[Any], problem: str) -> Request:
+        card, context = self._models[model][0], self._context[model]
+        schema = schema_of(question.shape) if question.shape else None
+        for prompt in question.prompts():
+            if problem:
+                note = f"Your last reply could not be used: {problem}. Reply again, and put that right."
+                prompt = replace(prompt, task=f"{prompt.task}\n\n{note.replace('<', '‹')}")
+            request = Request(prompt, question.tokens, schema, question.guide)
+            if (size := _size(request)) <= min(context - min(question.tokens, context // 3), self._longest_prompt):
+                if prompt.shortened:
+                    text = f"The record was shortened to fit {model}: {prompt.shortened}."
+                    self.log.add(Notice(path=f"{path}/shortened/{prompt.shortened}", text=text))
+                return replace(request, max_tokens=min(question.tokens + card.thinking_tokens, context - size))
+        raise ContextFull
+
+    async def _once(self, name: str, path: str, request: Request, on_text: OnText) -> Call:
+        card, model = self._models[name]
+        async with self._budget.allow(card.price.at_most(_size(request), request.max_tokens) if card.price else 0):
+            began = time.monotonic()
+            try:
+                async with asyncio.timeout(None if card.local else LONGEST_CALL):
+                    reply = await model.reply(request, on_text)
+            except TimeoutError:
+                reply = Reply("", "cut", None)
+            text = clean(reply.text)
+            usage = reply.usage or Usage(input=_size(request), output=tokens_in(text), estimated=True)
+            # A cut stream may have been billed, so it is recorded, but under a path that answers nothing.
+            call = Call(
+                path=f"{path}/cut/{len(self.log.record.events)}" if reply.stop == "cut" else path,
+                model=name,
+                text=text,
+                stop=reply.stop,
+                usage=usage,
+                cost=card.price.of(usage) if card.price else None,
+                seconds=round(time.monotonic() - began, 3),
+            )
+            self.log.add(call)
+        if reply.stop == "cut":
+            raise Passing(f"The stream from {name} was cut before its reply ended. Check the server and the network.")
+        return call
+
+
+def _size(request: Request) -> int:
+    return request.prompt.tokens + (
+        tokens_in(json.dumps(request.schema)) if request.schema and not request.guide else 0
+    )
+
+
+def _usable(call: Call) -> str:
+    if call.stop == "refusal":
+        raise ValueError("the model refused")
+    if call.stop == "length":
+        raise ValueError("the reply ran past its token cap")
+    if not call.text.strip():
+        raise ValueError("the reply was empty")
+    return call.text.strip()

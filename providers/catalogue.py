@@ -1,0 +1,153 @@
+"""From a name such as `ollama:qwen3` to what is known of that model, and to the model itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from pydantic import ValidationError
+
+from providers.endpoint import PRESETS, Endpoint, ModelFacts, environment, key_variable, variable
+from providers.model import Model
+from transcripts.errors import BadInput
+from transcripts.events import Usage
+
+BUILT_IN = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_CONTEXT = 32_768
+LOCAL_CONTEXT = 8192
+THINKING_TOKENS = 4096  # thinking counts toward a provider's token cap, so each call is given this much room for it
+USUAL_MODELS = {
+    "anthropic": "anthropic:claude-sonnet-5-5",
+    "openai": "openai:gpt-6.1-terra",
+    "deepseek": "deepseek:deepseek-flash",
+    "openrouter": "openrouter:anthropic/claude-sonnet-5.5",
+}
+
+
+@dataclass(frozen=True)
+class Price:
+    """US dollars for a million tokens."""
+
+    input: float
+    output: float
+    cached: float
+    cache_written: float
+
+    def of(self, usage: Usage) -> float:
+        fresh = max(usage.input - usage.cached - usage.cache_written, 0)
+        reading = fresh * self.input + usage.cached * self.cached + usage.cache_written * self.cache_written
+        return (reading + usage.output * self.output) / 1e6
+
+    def at_most(self, prompt_tokens: int, reply_tokens: int) -> float:
+        return (prompt_tokens * max(self.input, self.cache_written) + reply_tokens * self.output) / 1e6
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    provider: str
+    id: str
+    context: int
+    price: Price | None
+    thinking_tokens: int
+    guided: bool
+
+    @property
+    def local(self) -> bool:
+        return self.provider == "local"
+
+    @property
+    def english_only(self) -> bool:
+        return self.local and "smollm2" in self.id.lower()
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    named: Mapping[str, Endpoint] = field(default_factory=dict)
+    facts: Mapping[str, ModelFacts] = field(default_factory=dict)
+    keys: Mapping[str, str] = field(default_factory=dict, repr=False)  # by variable name
+
+    @property
+    def providers(self) -> list[str]:
+        return list({**PRESETS, **self.named})
+
+    def endpoint(self, provider: str) -> Endpoint:
+        endpoint = self.named.get(provider) or PRESETS[provider]
+        if address := environment(name := variable(provider, "BASE_URL")):
+            try:
+                return Endpoint.model_validate({**endpoint.model_dump(), "base_url": address})
+            except ValidationError:
+                raise BadInput(f"{name} is not an address. Set it to one such as http://localhost:8000/v1.") from None
+        return endpoint
+
+    def key(self, provider: str) -> str:
+        name = key_variable(provider, self.named.get(provider) or PRESETS[provider])
+        return self.keys.get(name) or environment(name)
+
+    def usual_model(self) -> str:
+        """A provider whose key is set, else the built-in model."""
+        return next((model for provider, model in USUAL_MODELS.items() if self.key(provider)), "local")
+
+    def card(self, name: str) -> Card:
+        provider, _, model = name.strip().partition(":")
+        if provider == "local":
+            name = f"local:{model or BUILT_IN}"
+            facts = self.facts.get(name, ModelFacts())
+            context = facts.context or LOCAL_CONTEXT
+            return Card(name, provider, model or BUILT_IN, context, Price(0, 0, 0, 0), 0, facts.guided is not False)
+        if provider not in self.providers:
+            raise BadInput(
+                f"Unknown provider '{provider[:24]}'. Name a model as PROVIDER:MODEL, with one of: local, "
+                f"{', '.join(self.providers)}. Other servers go under [endpoints.NAME] in settings.toml."
+            )
+        if not model:
+            raise BadInput(f"Say which model: {USUAL_MODELS.get(provider, provider + ':MODEL')}, for example.")
+        name = f"{provider}:{model}"
+        facts = self.facts.get(name, ModelFacts())
+        price, published = _published(provider, model) if provider in USUAL_MODELS else (None, None)
+        if facts.input_price is not None and facts.output_price is not None:
+            price = Price(facts.input_price, facts.output_price, facts.input_price, facts.input_price)
+        context = facts.context or published or self.endpoint(provider).context or DEFAULT_CONTEXT
+        thinking = THINKING_TOKENS if facts.thinking_tokens is None else facts.thinking_tokens
+        return Card(name, provider, model, context, price, thinking, guided=False)
+
+    def connect(self, card: Card) -> Model:
+        """Checks what can be checked without a call. The SDKs are slow to import, so only the one needed is."""
+        if card.local:
+            from providers.local import LocalModel
+
+            return LocalModel(card)
+        endpoint, key = self.endpoint(card.provider), self.key(card.provider)
+        name = key_variable(card.provider, endpoint)
+        if endpoint.key_variable and not key:
+            raise BadInput(f"{card.name} needs a key. Set {name}, or use --model local, which needs none.")
+        if not (key.isascii() and key.isprintable()) or " " in key:
+            raise BadInput(f"{name} holds characters that no key has. Copy the key again.")
+        if card.provider == "anthropic":
+            from providers.claude import AnthropicModel
+
+            return AnthropicModel(card, endpoint, key)
+        from providers.compatible import CompatibleModel
+
+        return CompatibleModel(card, endpoint, key)
+
+
+@cache
+def _published(provider: str, model: str) -> tuple[Price | None, int | None]:
+    """The price and context size in the `genai-prices` tables, which ship with that package."""
+    import genai_prices
+
+    def rate(**tokens: int) -> float:
+        usage = genai_prices.Usage(**tokens)
+        return float(genai_prices.calc_price(usage, model, provider_id=provider).total_price) * 1000
+
+    try:
+        known = genai_prices.calc_price(genai_prices.Usage(), model, provider_id=provider).model
+    except LookupError:
+        return None, None
+    price = Price(
+        input=rate(input_tokens=1000),
+        output=rate(output_tokens=1000),
+        cached=rate(input_tokens=1000, cache_read_tokens=1000),
+        cache_written=rate(input_tokens=1000, cache_write_tokens=1000),
+    )
+    return price if price.input or price.output else None, known.context_window

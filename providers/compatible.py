@@ -1,0 +1,125 @@
+"""OpenAI's Chat Completions, and every server that speaks it."""
+
+import json
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import httpx2
+import openai
+from openai.types import CompletionUsage
+from openai.types.chat import ChatCompletionChunk
+
+from providers.catalogue import Card
+from providers.endpoint import Endpoint
+from providers.model import OnText, Reply, Request
+from providers.served import Served
+from transcripts.events import Usage
+
+_STOPS: dict[str, Literal["length", "refusal", "cut"]] = {
+    "length": "length",
+    "content_filter": "refusal",
+    "error": "cut",
+    "insufficient_system_resource": "cut",
+}
+_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)|\A.*?</think>|\A\s*<(?:t|th|thi|thin|think)?\Z", re.S)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """The ways in which compatible servers differ. When one rejects a parameter, the next form is tried."""
+
+    json_mode: str
+    cap: str
+    usage: bool = True
+
+    def after(self, complaint: str, request: Request) -> "Dialect":
+        if "stream_options" in complaint or "include_usage" in complaint:
+            return replace(self, usage=False)
+        if "max_completion_tokens" in complaint and re.search("(?i)support|unknown|unrecogni|extra", complaint):
+            return replace(self, cap="max_tokens" if self.cap == "max_completion_tokens" else "max_completion_tokens")
+        if request.schema and re.search("(?i)response[_ ]format|json_schema|json_object|structured output", complaint):
+            return replace(self, json_mode="object" if self.json_mode == "schema" else "none")
+        return self
+
+
+class CompatibleModel(Served):
+    def __init__(self, card: Card, endpoint: Endpoint, key: str) -> None:
+        super().__init__(card, endpoint, key)
+        # With no key given, the SDK would send OPENAI_API_KEY to whichever server this is.
+        self._client = openai.AsyncOpenAI(
+            api_key=key or "none", base_url=endpoint.base_url, timeout=self.timeout, max_retries=0
+        )
+        cap = "max_completion_tokens" if card.provider == "openai" else "max_tokens"
+        self._dialect = Dialect(endpoint.json_mode, cap)
+
+    async def reply(self, request: Request, on_text: OnText) -> Reply:
+        raw, refusal, stop, usage = "", "", None, None
+        try:
+            async with await self._send(request) as stream:
+                async for chunk in stream:
+                    usage = _usage(chunk.usage) or usage
+                    for choice in chunk.choices or ():
+                        stop = choice.finish_reason or stop
+                        refusal += (choice.delta and choice.delta.refusal) or ""
+                        if choice.delta and choice.delta.content:
+                            raw += choice.delta.content
+                            on_text(self._spoken(raw))
+        except openai.APIStatusError as error:
+            raise self.refused(error.response, error.body) from None
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            if not raw:
+                raise self.unreachable(error) from None
+        except (openai.APIError, ValueError, AttributeError, TypeError):
+            stop = None  # an error event, or a garbled stream, counts as a cut one
+        if refusal:
+            return Reply(self.without_key(refusal), "refusal", usage)
+        return Reply(self._spoken(raw), "cut" if stop is None else _STOPS.get(stop, "end"), usage)
+
+    def _spoken(self, raw: str) -> str:
+        return self.without_key(_THINKING.sub("", raw, count=1) if "<" in raw else raw)
+
+    async def _send(self, request: Request) -> openai.AsyncStream[ChatCompletionChunk]:
+        dialect, tried = self._dialect, set()
+        while True:
+            tried.add(dialect)
+            try:
+                stream = await self._client.chat.completions.create(stream=True, **self._body(request, dialect))
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                dialect = dialect.after(str(error.body), request)
+                if dialect in tried:
+                    raise
+            else:
+                if len(tried) > 1:
+                    self._dialect = dialect
+                return stream  # type: ignore[no-any-return]
+
+    def _body(self, request: Request, dialect: Dialect) -> dict[str, Any]:
+        body: dict[str, Any] = {"model": self.card.id, dialect.cap: request.max_tokens}
+        user = request.prompt.user
+        if request.schema and dialect.json_mode == "schema":
+            shape = {"name": request.schema["title"], "schema": request.schema, "strict": True}
+            body["response_format"] = {"type": "json_schema", "json_schema": shape}
+        elif request.schema:
+            user += f"\n\nReply with one JSON object that fits this schema:\n{json.dumps(request.schema)}"
+            if dialect.json_mode == "object":
+                body["response_format"] = {"type": "json_object"}
+        if dialect.usage:
+            body["stream_options"] = {"include_usage": True}
+        messages = [{"role": "system", "content": request.prompt.system}, {"role": "user", "content": user}]
+        return body | {"messages": [message for message in messages if message["content"]]}
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+def _usage(usage: CompletionUsage | None) -> Usage | None:
+    if not usage or not usage.prompt_tokens:
+        return None
+    details = usage.prompt_tokens_details
+    return Usage(
+        input=usage.prompt_tokens,
+        output=usage.completion_tokens or 0,
+        cached=(details and details.cached_tokens) or getattr(usage, "prompt_cache_hit_tokens", 0) or 0,
+        cache_written=(details and details.cache_write_tokens) or 0,
+    )

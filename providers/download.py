@@ -1,0 +1,91 @@
+"""Fetch a model's files from Hugging Face, carrying on from wherever an earlier fetch stopped.
+
+`snapshot_download` throws a partial file away, and the built-in model is one file of 3.4 GB.
+"""
+
+import hashlib
+import re
+import shutil
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from fnmatch import fnmatch
+from pathlib import Path
+
+import httpx2
+import huggingface_hub as hub
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+from providers.model import Progress
+from transcripts.errors import Failed
+
+
+def size_in_words(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+def fetch(repo: str, patterns: Sequence[str], folder: Path, progress: Progress, halt: threading.Event) -> None:
+    """Put the repository's matching files in `folder`. The caller holds a lock on it."""
+    try:
+        names = [name for name in hub.list_repo_files(repo) if any(fnmatch(name, p) for p in patterns)]
+        files = {name: hub.get_hf_file_metadata(hub.hf_hub_url(repo, name), timeout=30) for name in names}
+        total = sum(file.size or 0 for file in files.values())
+        label, done = f"Downloading {repo} ({size_in_words(total)}, once)", 0
+
+        def advance(size: int) -> None:
+            nonlocal done
+            if halt.is_set():
+                raise CancelledError
+            done += size
+            progress(label, done / max(total, 1))
+
+        advance(0)
+        for name, file in files.items():
+            # Only the file's own name is used, so nothing that a repository lists can land outside the folder.
+            _fetch_file(hub.hf_hub_url(repo, name), file, folder / Path(name).name, advance)
+    except (HfHubHTTPError, HFValidationError) as error:
+        status = getattr(getattr(error, "response", None), "status_code", 404)
+        fix = "Check the name; a gated model also needs HF_TOKEN." if status in (401, 403, 404) else "Try again later."
+        raise Failed(f"Could not download {repo} from Hugging Face (HTTP {status}). {fix}") from None
+    except (httpx2.HTTPError, ConnectionError) as error:
+        raise Failed(
+            f"Could not download {repo} ({type(error).__name__}). Check the network. What was fetched is kept."
+        ) from None
+
+
+def _fetch_file(url: str, file: hub.HfFileMetadata, path: Path, advance: Callable[[int], None]) -> None:
+    if path.exists():
+        return advance(path.stat().st_size)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    etag = re.sub(r"\W", "", file.etag or "")
+    part = path.with_name(f"{path.name}.{etag[:16]}.part")
+    part.touch()
+    have = part.stat().st_size
+    advance(have)
+    if file.size is None or have < file.size:
+        if (needed := (file.size or 0) - have) > shutil.disk_usage(path.parent).free:
+            raise Failed(f"The disk is too full: {path.parent} needs {size_in_words(needed)} more. Free some space.")
+        _append(url, part, have, advance)
+    if file.size is not None and part.stat().st_size < file.size:
+        raise ConnectionError
+    if len(etag) == 64:  # large files are named by their SHA-256
+        with part.open("rb") as written:
+            whole = hashlib.file_digest(written, "sha256").hexdigest() == etag
+        if not whole:
+            part.unlink()
+            raise Failed(f"The download of {path.name} was corrupt, and has been removed. Try again.")
+    part.replace(path)
+    return None
+
+
+def _append(url: str, part: Path, have: int, advance: Callable[[int], None]) -> None:
+    headers = build_hf_headers() | {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    with hub.get_session().stream("GET", url, headers=headers, follow_redirects=True, timeout=60) as response:
+        hub.hf_raise_for_status(response)
+        carries_on = response.status_code == 206
+        advance(0 if carries_on else -have)
+        with part.open("ab" if carries_on else "wb") as file:
+            for chunk in response.iter_bytes():
+                file.write(chunk)
+                advance(len(chunk))

@@ -1,0 +1,64 @@
+"""What a user can say about a server or a model, and the servers known by name."""
+
+import os
+import re
+from typing import Literal
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator
+
+from transcripts.motion import Stored
+
+
+class Endpoint(Stored):
+    base_url: str
+    key_variable: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]{0,63}$")
+    json_mode: Literal["schema", "object", "none"] = "schema"
+    context: int | None = Field(default=None, ge=1024)
+    timeout: float = Field(default=120, gt=0, description="Seconds of silence after which a call is given up.")
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_an_address(cls, value: str) -> str:
+        parts = urlsplit(value)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or re.search(r"\s", value):
+            raise ValueError("must be an address such as http://localhost:8000/v1")
+        return value
+
+    @property
+    def address(self) -> str:
+        """For messages: without a user name, password or query, any of which may be a secret."""
+        parts = urlsplit(self.base_url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+class ModelFacts(Stored):
+    """Overrides what is known of one model. Prices are US dollars for a million tokens."""
+
+    context: int | None = Field(default=None, ge=1024)
+    input_price: float | None = Field(default=None, ge=0)
+    output_price: float | None = Field(default=None, ge=0)
+    thinking_tokens: int | None = Field(default=None, ge=0)
+    guided: bool | None = None
+
+
+PRESETS = {
+    "anthropic": Endpoint(base_url="https://api.anthropic.com", key_variable="ANTHROPIC_API_KEY", context=200_000),
+    "openai": Endpoint(base_url="https://api.openai.com/v1", key_variable="OPENAI_API_KEY"),
+    "deepseek": Endpoint(base_url="https://api.deepseek.com/v1", key_variable="DEEPSEEK_API_KEY", json_mode="object"),
+    "openrouter": Endpoint(base_url="https://openrouter.ai/api/v1", key_variable="OPENROUTER_API_KEY"),
+    # On most machines Ollama reads 4,096 tokens and silently drops the rest. It also queues calls, hence the wait.
+    "ollama": Endpoint(base_url="http://localhost:11434/v1", context=4096, timeout=600),
+}
+
+
+def variable(name: str, suffix: str) -> str:
+    return f"{name.upper().replace('-', '_')}_{suffix}"
+
+
+def key_variable(name: str, endpoint: Endpoint) -> str:
+    return endpoint.key_variable or variable(name, "API_KEY")
+
+
+def environment(name: str) -> str:
+    return os.environ.get(name, "").strip()

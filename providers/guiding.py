@@ -1,0 +1,113 @@
+"""Lead a small model through a guide, one blank at a time. Its text streams a sentence at a time."""
+
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from providers.model import Blank, OnText, Pick, Weigh, Write
+from providers.runner import Runner, one_of
+from transcripts.text import plain, split_sentences, words
+
+# One spoken sentence. A small model invents every figure and quotation, so it may write neither; a draft's id is
+# the only digit allowed.
+_SENTENCE = r'([^\n"“”\p{N}.!?*#:<>\[\]]|D[1-6]){12,400}[.?]'
+_SAMPLING = {"temperature": 0.7, "min_p": 0.06, "dry_multiplier": 0.8, "dry_base": 1.75, "dry_allowed_length": 3}
+_SAMPLINGS = (_SAMPLING, *[_SAMPLING | {"temperature": 1.0, "dry_allowed_length": 2}] * 3)
+
+
+class Filling:
+    """One guided reply as it grows."""
+
+    def __init__(self, runner: Runner, start: str, on_text: OnText, halt: threading.Event) -> None:
+        self._runner, self._start, self._on_text, self._halt = runner, start, on_text, halt
+        self.text = ""
+        self._fields: dict[str, Any] = {}
+
+    def fill(self, guide: Sequence[Blank]) -> None:
+        self._runner.keep(self._so_far())
+        for blank in guide:
+            match blank:
+                case Write():
+                    self._fields[blank.field] = self._write(blank)
+                case Pick():
+                    self._fields[blank.field] = blank.options[self._pick(blank)]
+                case Weigh():
+                    self._fields[blank.field] = self._runner.odds(self._so_far() + blank.lead, blank.options)
+
+    def json(self) -> str:
+        nested: dict[str, Any] = {}
+        for path, value in self._fields.items():
+            *parents, last = path.split(".")
+            holder = nested
+            for parent in parents:
+                holder = holder.setdefault(parent, {})
+            holder[last] = value
+        return json.dumps(_listed(nested), ensure_ascii=False)
+
+    def _write(self, blank: Write) -> str:
+        """Small models loop. A sentence that the reply already holds is dropped, and the rest drawn more freely."""
+        begin = len(self.text) + (0 if blank.keep_lead else len(blank.lead))
+        self._say(blank.lead)
+        written = 0
+        for sampling in _SAMPLINGS:
+            for sentence in self._sentences(sampling):
+                said = [plain(earlier) for earlier in split_sentences(self.text)]
+                if any(fuzz.ratio(plain(sentence), earlier) >= 80 for earlier in said):
+                    break
+                self._say(sentence)
+                written += 1
+                if written >= blank.sentences and len(words(self.text)) >= blank.until_words:
+                    return self.text[begin:].strip()
+        return self.text[begin:].strip()
+
+    def _sentences(self, sampling: dict[str, float]) -> Iterator[str]:
+        gap = " " if self.text[-1:].strip() else ""
+        opens = not gap or self.text.endswith((".", "?", "!", '"'))
+        grammar = f"{gap}{'[A-Z]' if opens else '[A-Za-z]'}{_SENTENCE}( [A-Z]{_SENTENCE}){{200}}"
+        sentence = gap
+        for piece in self._pieces(grammar, 4000, sampling):
+            sentence += piece.lstrip() if sentence == " " else piece  # mistral.rs may trim a reply's first space
+            if sentence.endswith((".", "?")):
+                yield sentence
+                sentence = " "
+
+    def _pick(self, blank: Pick) -> str:
+        """The model writes until only one option is left. Having it copy out the rest would only take time."""
+        self._say(blank.lead)
+        options, begun = list(blank.options), ""
+        for piece in self._pieces(one_of(options), 400, {"temperature": 0.7}) if len(options) > 1 else ():
+            begun += piece
+            options = [option for option in options if option.lstrip().startswith(begun.lstrip())] or options[:1]
+            if len(options) == 1:
+                break
+        self._say(options[0])
+        return options[0]
+
+    def _pieces(self, grammar: str, most: int, sampling: dict[str, float]) -> Iterator[str]:
+        for choice in self._runner.stream(self._so_far(), most, grammar=grammar, grammar_type="regex", **sampling):
+            self._check_halt()
+            yield choice.delta.content or ""
+
+    def _so_far(self) -> str:
+        self._check_halt()
+        return self._start + self.text
+
+    def _say(self, text: str) -> None:
+        self.text += text
+        self._on_text(self.text)
+
+    def _check_halt(self) -> None:
+        if self._halt.is_set():
+            raise CancelledError
+
+
+def _listed(value: Any) -> Any:
+    """Turn each mapping whose keys are numbers into a list."""
+    if not isinstance(value, dict):
+        return value
+    items = {key: _listed(inner) for key, inner in value.items()}
+    return list(items.values()) if items and all(key.isdigit() for key in items) else items

@@ -1,0 +1,111 @@
+"""The one interface that every model stands behind."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from transcripts.events import Usage
+
+OnText = Callable[[str], None]
+Progress = Callable[[str, float | None], None]  # what is being done, and the share done if that is known
+
+
+def tokens_in(text: str) -> int:
+    """A generous estimate: three bytes a token, so one token for a Chinese character."""
+    return math.ceil(len(text.encode()) / 3)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Ordered from what every call shares to what only this one needs, so that caches can serve the start."""
+
+    system: str
+    shared: tuple[str, ...]
+    task: str
+    shortened: str = ""  # how the record was cut to make this prompt, if it was
+
+    @property
+    def user(self) -> str:
+        return "\n\n".join((*self.shared, self.task))
+
+    @property
+    def tokens(self) -> int:
+        return tokens_in(self.system + self.user)
+
+
+@dataclass(frozen=True)
+class Write:
+    """Go on from `lead` for so many sentences, or until the whole reply has `until_words` words."""
+
+    field: str
+    lead: str = ""
+    sentences: int = 1
+    until_words: int = 0
+    keep_lead: bool = True
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Go on from `lead` with one of the options' keys. The field gets that key's value."""
+
+    field: str
+    lead: str
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Weigh:
+    """The field gets each option's probability of coming next after `lead`."""
+
+    field: str
+    lead: str
+    options: Sequence[str]
+
+
+Blank = Write | Pick | Weigh
+
+
+def given(field: str, value: object) -> Pick:
+    return Pick(field, "", {"": value})
+
+
+@dataclass(frozen=True)
+class Request:
+    """A small model cannot follow a schema sensibly, so it fills in the blanks of a `guide` instead.
+
+    Fields are dotted paths (`messages.0.text`), and the reply is the same JSON either way. With no schema the
+    reply is the text itself.
+    """
+
+    prompt: Prompt
+    max_tokens: int
+    schema: dict[str, Any] | None = None
+    guide: Sequence[Blank] = ()
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    stop: Literal["end", "length", "refusal", "cut"]
+    usage: Usage | None  # None when the server did not say
+
+
+class Passing(Exception):
+    """A fault that may be gone on another try."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+class ContextFull(Exception):
+    """The prompt is longer than the model can read."""
+
+
+class Model(Protocol):
+    async def prepare(self, progress: Progress) -> None: ...
+
+    async def reply(self, request: Request, on_text: OnText) -> Reply: ...
+
+    async def close(self) -> None: ...

@@ -1,0 +1,74 @@
+"""Turn a model's reply into a typed value, or say exactly what was wrong with it."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from transcripts.errors import explain
+from transcripts.text import one_line
+
+S = TypeVar("S", bound="Shape")
+
+
+class Shape(BaseModel):
+    """Base of every structured reply. Keep shapes few and constant: providers cache from the schema on."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """No usable reply, even after a repair. The caller must show this, and never treat it as an answer."""
+
+    why: str
+    too_long: bool = False
+
+
+@cache
+def schema_of(shape: type[Shape]) -> dict[str, Any]:
+    return _strict(shape.model_json_schema())  # type: ignore[no-any-return]
+
+
+def _strict(node: Any) -> Any:
+    """OpenAI's strict mode wants every field required, no defaults, and no other field allowed."""
+    if isinstance(node, list):
+        return [_strict(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    node = {key: _strict(value) for key, value in node.items() if key != "default"}
+    if "$ref" in node:
+        return {"$ref": node["$ref"]}
+    if node.get("type") == "object":
+        node |= {"required": list(node["properties"]), "additionalProperties": False}
+        for field in node["properties"].values():
+            field.pop("title", None)
+    return node
+
+
+def parse(text: str, shape: type[S]) -> S:
+    """Raises ValueError. Servers with no JSON mode wrap the object in prose or a code fence, which is passed over."""
+    try:
+        value, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+        return shape.model_validate(_cleaned(value))
+    except ValidationError as error:
+        raise ValueError(explain(error)) from None
+    except (ValueError, RecursionError):
+        raise ValueError("the reply was not a JSON object") from None
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _cleaned(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(inner) for inner in value]
+    return one_line(value) if isinstance(value, str) else value
+
+
+def ids_in(*texts: str | None) -> list[str]:
+    """The sentence, speech, passage, draft and message ids in a model's text, however it bracketed them."""
+    found = re.findall(r"(?<![A-Za-z0-9])(?:S\d+[a-z]*(?:\.\d+)?|[EDM]\d+)", " ".join(text or "" for text in texts))
+    return list(dict.fromkeys(found))
