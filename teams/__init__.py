@@ -1,0 +1,1 @@
+"""The team room: drafts, discussion, the vote and the speech."""
