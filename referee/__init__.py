@@ -1,0 +1,1 @@
+"""Rulings, the flow, the judges, and the audits that measure them."""

@@ -1,0 +1,61 @@
+"""Turn what code and the model saw into a ruling: accept, caution or retract."""
+
+from typing import Literal, get_args
+
+from providers.calls import Caller
+from referee import sourcing
+from referee.case import Case, Check, Signal
+from referee.checks import CHECKS
+from referee.opinion import opinions
+from transcripts.events import Finding, Outcome, Ruling
+from transcripts.setup import Referee, Strictness
+
+
+async def rule(caller: Caller, path: str, case: Case) -> Ruling:
+    checks = [CHECKS[name] for name in case.stage.checks]
+    said = await opinions(caller, path, case, checks)
+    findings = [weigh(check, check.code(case), said.get(check.name), case.view.setup.referee) for check in checks]
+    traced = sourcing.trace(case)
+    doubted = [f.sentence for f in findings if f.check in ("evidence", "citation") and f.sentence]
+    return Ruling(
+        path=case.speech.id,
+        speech=case.speech.id,
+        outcome=max((finding.outcome for finding in findings), key=get_args(Outcome).index, default="accept"),
+        findings=tuple(findings),
+        unverified=tuple(dict.fromkeys(traced.unverified + doubted)),
+        citations=tuple(traced.citations),
+    )
+
+
+def weigh(check: Check, code: Signal, model: Signal | None, referee: Referee) -> Finding:
+    """A finding by code or by a trusted model stands by itself. Any other needs a second signal, or only cautions."""
+    trusted = check.name in referee.trusted
+    said: Literal["pass", "fail"] | None = None
+    if model and model.level != "unable":
+        said = "fail" if model.level == "fail" else "pass"
+    levels = get_args(Strictness)
+    penalty: Outcome = "retract" if levels.index(referee.strictness) >= levels.index(check.retracts_from) else "caution"
+
+    def finding(result: Literal["pass", "fail", "could_not_run"], outcome: Outcome, signal: Signal) -> Finding:
+        both = said == "fail" and code.level in ("fail", "suspect")
+        return Finding(
+            check=check.name,
+            rule=check.rule,
+            result=result,
+            outcome=outcome,
+            by="both" if both else "code" if signal is code else "model",
+            sentence=signal.sentence,
+            reason=signal.reason,
+            model_said=said,
+        )
+
+    if code.level == "fail":
+        return finding("fail", penalty, code)
+    if model and said == "fail":
+        return finding("fail", penalty if trusted or code.level == "suspect" else "caution", model)
+    if code.level == "suspect" and not (trusted and said == "pass"):
+        return finding("fail", "caution", code)
+    last_word = model or code
+    if last_word.level == "unable":
+        return finding("could_not_run", "caution", last_word)
+    return finding("pass", "accept", last_word)
