@@ -1,0 +1,80 @@
+"""The public Python API. docs/python.md is its reference."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from debate.options import Allowance, Options, checked
+from debate.presets import library
+from debate.settings import load_settings
+from debate.sitting import Sitting, create
+from transcripts import exports
+from transcripts.errors import Failed, Stopped
+from transcripts.log import Busy, is_running
+
+
+class Debate:
+    """A stored debate, as it was when loaded."""
+
+    def __init__(self, debate_id: str) -> None:
+        running = is_running(library().find(debate_id))
+        self._record = library().load(debate_id)
+        self._running = running
+        report = self.to_dict()
+        self.id: str = report["id"]
+        self.motion: str = report["motion"]
+        self.status: str = report["status"]
+        self.reason: str = report["reason"]
+        self.winner: str | None = report["winner"]
+        self.totals: dict[str, float] = report["totals"]
+        self.speeches: list[dict[str, Any]] = [speech for speech in report["transcript"] if speech["stands"]]
+
+    def to_dict(self, *, rooms: bool = False) -> dict[str, Any]:
+        """What `debate show --json` prints."""
+        return exports.report(self._record, rooms, self._running)
+
+    def export(self, kind: str, *, rooms: bool = True) -> bytes:
+        return exports.export(self._record, kind, rooms)
+
+    def __repr__(self) -> str:
+        return f"<Debate {self.id}: {self.status}, winner {self.winner}>"
+
+
+def run(motion: str, **options: Any) -> Debate:
+    """Stage a debate and wait for it. The options are the keys of a config file.
+
+    Bad input raises DebateError. A debate that stops or fails is returned, with its status and reason.
+    """
+    settings = load_settings()
+    return resume(create(checked(Options, motion=motion, **options), settings, settings.catalogue()).stem)
+
+
+def resume(
+    debate_id: str, *, max_calls: int | None = None, max_cost: float | None = None, max_minutes: float | None = None
+) -> Debate:
+    """Carry on with an unfinished debate. A limit given here replaces the stored one."""
+    settings = load_settings()
+    allowance = checked(Allowance, max_calls=max_calls, max_cost=max_cost, max_minutes=max_minutes)
+    try:
+        _wait_for(Sitting(library().own(debate_id), settings, settings.catalogue(), allowance=allowance).debate())
+    except (Stopped, Failed) as error:
+        if isinstance(error, Busy) or load(debate_id).reason != str(error):
+            raise  # the record does not tell of it, as on a full disk
+    return load(debate_id)
+
+
+def load(debate_id: str) -> Debate:
+    return Debate(debate_id)
+
+
+def _wait_for(work: Coroutine[Any, Any, None]) -> None:
+    """A notebook already has an event loop in this thread, so there the debate gets a thread of its own."""
+    loop = None
+    with suppress(RuntimeError):
+        loop = asyncio.get_running_loop()
+    if loop is None:
+        return asyncio.run(work)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()

@@ -1,0 +1,39 @@
+"""The `debate` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+
+import typer
+
+from debate.cli import auditing, browsing, running, tools
+
+app = typer.Typer(
+    help="Stage debates between AI teams, with a referee and judges. Add --debug to any command to see a traceback.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for commands in (running.app, browsing.app, tools.app):
+    app.add_typer(commands)
+app.add_typer(auditing.app, name="audit")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app([argument for argument in sys.argv[1:] if argument != "--debug"], prog_name="debate")
+    except BrokenPipeError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except Exception as error:
+        if "--debug" in sys.argv:
+            raise
+        from debate.cli.output import complain
+
+        sys.exit(complain(error))

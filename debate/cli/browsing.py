@@ -1,0 +1,98 @@
+"""The commands that read stored debates: list, show, export and delete."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from debate.cli.flags import Id, Json, Rooms
+
+app = typer.Typer()
+
+
+@app.command("list")
+def list_debates(
+    search: Annotated[str, typer.Option(help="Only debates whose motion, tags or speeches hold these words.")] = "",
+    examples: Annotated[bool, typer.Option("--examples", help="List the shipped examples instead.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List stored debates, newest first."""
+    from debate.cli.output import console, print_json, say, show
+    from debate.presets import library
+    from transcripts.summary import summarise
+    from transcripts.text import clip
+
+    found = list(map(summarise, library().example_records())) if examples else library().listing(search)
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = [
+            [s.id, f"{s.created.astimezone():%Y-%m-%d %H:%M}", s.status, s.outcome, clip(s.motion or s.reason, 200)]
+            for s in found
+        ]
+        show(console(), [[["Id", "Begun", "Status", "Result", "Motion"], *rows]])
+    else:
+        say("No debate matches. Try fewer words." if search else 'No debates yet. Stage one with: debate run "MOTION"')
+
+
+@app.command()
+def show(debate_id: Id, rooms: Rooms = False, as_json: Json = False) -> None:
+    """Print a debate's transcript and scores."""
+    from debate.cli import output
+    from debate.presets import library
+    from transcripts.exports import report
+    from transcripts.script import script
+
+    summary, record = library().summary(debate_id), library().load(debate_id)
+    if as_json:
+        output.print_json(report(record, rooms, summary.status == "running"))
+    else:
+        output.show(output.console(), script(record, rooms))
+        output.say(f"Status: {summary.status}. {summary.reason}".strip())
+
+
+@app.command()
+def export(
+    debate_id: Id,
+    to: Annotated[str | None, typer.Option(help="md or json. By default, the ending of --out, or md.")] = None,
+    out: Annotated[Path | None, typer.Option(help="The file to write. By default, standard output.")] = None,
+    rooms: Rooms = True,
+    as_json: Json = False,
+) -> None:
+    """Write a debate as Markdown or JSON."""
+    from debate.cli.output import print_json, say
+    from debate.presets import library
+    from transcripts import exports
+    from transcripts.errors import BadInput, disk_fault
+
+    record = library().load(debate_id)
+    kind = (to or (out and out.suffix[1:]) or ("json" if as_json else "md")).lower()
+    content = exports.export(record, kind, rooms)
+    if out is None:
+        if as_json and kind != "json":
+            return print_json({"id": record.id, "kind": kind, "content": content.decode()})
+        sys.stdout.buffer.write(content)
+        return None
+    try:
+        out.write_bytes(content)
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        raise BadInput(f"Cannot write {out}. Give --out a file name in a folder that exists.") from None
+    except OSError as error:
+        raise disk_fault(error, out) from error
+    return print_json({"id": record.id, "kind": kind, "path": out}) if as_json else say(f"Wrote {out}")
+
+
+@app.command()
+def delete(
+    debate_id: Id, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False, as_json: Json = False
+) -> None:
+    """Delete a debate for good. At a terminal it asks first."""
+    from debate.cli.output import print_json, say
+    from debate.presets import library
+
+    name = library().find(debate_id).stem
+    if not yes and sys.stdin and sys.stdin.isatty():
+        typer.confirm(f"Delete {name} for good?", abort=True, err=True)
+    library().delete(name)
+    print_json({"id": name, "deleted": True}) if as_json else say(f"Deleted {name}.")

@@ -1,0 +1,141 @@
+"""What `run`, `resume` and `judge` do once their flags are parsed."""
+
+import asyncio
+import os
+import shlex
+import sys
+from collections.abc import Coroutine, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import typer
+
+from debate.cli.output import complain, console, print_json, say, show
+from debate.cli.stage import Terminal
+from debate.estimate import estimate
+from debate.evidence import Source, unpack
+from debate.options import Allowance, Options, checked, load_options, set_up
+from debate.presets import library
+from debate.settings import load_settings
+from debate.sitting import Sitting, create
+from transcripts import wording
+from transcripts.errors import Failed, Stopped
+from transcripts.log import Busy
+from transcripts.scores import verdicts
+
+T = TypeVar("T")
+
+PROGRAM = os.environ.get("DEBATE_COMMAND", "debate")  # ./start names itself, since `debate` is then not on the PATH
+
+
+def options_from(
+    flags: Mapping[str, Any], config: Path | None, files: Mapping[str | None, list[str] | None]
+) -> Options:
+    stored = load_options(config) if config else Options()
+    given = {name: value for name, value in flags.items() if name in Options.model_fields and value not in (None, [])}
+    sources = list(stored.evidence)
+    for team, names in files.items():
+        for name in names or ():
+            sources += (
+                unpack("pasted text", sys.stdin.buffer.read(), team) if name == "-" else [Source(path=name, team=team)]
+            )
+    return checked(Options, **(stored.model_dump() | given | {"evidence": sources}))
+
+
+def begin(options: Options) -> str:
+    settings = load_settings()
+    path = create(options, settings, settings.catalogue())
+    return path.stem
+
+
+def dry_run(options: Options, as_json: bool) -> None:
+    settings = load_settings()
+    setup = set_up(options, settings, catalogue := settings.catalogue())
+    forecast = estimate(setup, catalogue)
+    if as_json:
+        return print_json({"models": setup.models, **forecast.model_dump(), "limits": setup.limits})
+    say(f"Model: {', '.join(setup.models)}")
+    rows = [
+        [
+            name,
+            *(f"{n:,}" for n in (o.calls, o.input_tokens, o.output_tokens)),
+            wording.money(o.cost),
+            wording.duration(o.seconds),
+        ]
+        for name, o in (("Usual", forecast.usual), ("Worst case", forecast.worst))
+    ]
+    show(console(), [[["", "Calls", "Tokens in", "Tokens out", "Cost", "Time, roughly"], *rows]])
+    say("The worst case retracts every speech up to the cap, repairs every reply and fills every token cap.")
+    return say("With no limit given, its calls and cost are the limit. The usual case leaves out thinking and caching.")
+
+
+def debate(
+    name: str,
+    as_json: bool,
+    *,
+    rooms: bool,
+    limits: Mapping[str, float | None] | None = None,
+    speeches: int | None = None,
+    wait_at_cap: bool = False,
+) -> None:
+    terminal = Terminal(console(stderr=as_json), rooms, wait_at_cap)
+    sitting = _sitting(name, terminal, limits or {})
+    sitting.speeches, name = speeches, sitting.path.stem
+    say(f"Model: {', '.join(library().load(name).setup.models)}", stderr=as_json)
+    ended = _ended_early(sitting.debate(), terminal)
+    summary = library().summary(name)
+    if ended:
+        summary = summary.model_copy(update={"reason": str(ended)})
+        say(f"Resume with: {PROGRAM} resume {name}{_higher_limit(name, str(ended), sitting)}", stderr=True)
+    else:
+        say(f"\n{wording.spending(library().load(name), summary.calls)}.", stderr=as_json)
+        say(f"Finished and saved. Read it again with: {PROGRAM} show {name}", stderr=as_json)
+    if as_json:
+        print_json(summary)
+    raise typer.Exit(1 if ended else 0)
+
+
+def judge(name: str, models: list[str], limits: Mapping[str, float | None], as_json: bool) -> None:
+    terminal = Terminal(console(stderr=as_json))
+    sitting = _sitting(name, terminal, limits)
+    name = sitting.path.stem
+    if _ended_early(sitting.judgement(models), terminal):
+        flags = "".join(f" --judge-model {shlex.quote(model)}" for model in models)
+        say(f"Carry on with: {PROGRAM} judge {name}{flags}", stderr=True)
+        raise typer.Exit(1)
+    if as_json:
+        print_json({**library().summary(name).model_dump(), "judgements": verdicts(library().load(name))})
+
+
+def _sitting(name: str, terminal: Terminal, limits: Mapping[str, float | None]) -> Sitting:
+    settings, allowance = load_settings(), checked(Allowance, **limits)
+    return Sitting(library().own(name), settings, settings.catalogue(), terminal, allowance)
+
+
+def _ended_early(work: Coroutine[Any, Any, T], terminal: Terminal) -> Exception | None:
+    try:
+        asyncio.run(work)
+    except Busy:
+        raise
+    except (Stopped, Failed, KeyboardInterrupt) as error:
+        if "--debug" in sys.argv:
+            raise
+        terminal.end_line()
+        terminal.progress("", None)
+        ended = Stopped("Interrupted.") if isinstance(error, KeyboardInterrupt) else error
+        complain(ended)
+        return ended
+    return None
+
+
+def _higher_limit(name: str, reason: str, sitting: Sitting) -> str:
+    """Resuming keeps a debate's limits, so after one is reached the command must raise it."""
+    record = library().load(name)
+    worst = estimate(record.setup, sitting.catalogue).worst
+    limits = record.limits
+    higher = {
+        "--max-calls": max(worst.calls, 2 * (limits.calls or 0)),
+        "--max-cost": round(max(worst.cost or 0, 2 * (limits.cost or 0)) + 0.005, 2),
+        "--max-minutes": round(max(worst.seconds / 60, 2 * record.seconds / 60) + 1),
+    }
+    return "".join(f" {flag} {value}" for flag, value in higher.items() if flag in reason)

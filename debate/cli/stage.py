@@ -1,0 +1,150 @@
+"""A debate, live in the terminal."""
+
+import asyncio
+import os
+import re
+import sys
+import threading
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from debate.cli.output import show
+from debate.sitting import Waiting, Watcher
+from transcripts import script, wording
+from transcripts.events import Ballot, Choice, Event, Panel, RoomEvent, Ruling, Speech, stage_of
+from transcripts.record import Record
+from transcripts.scores import verdicts
+from transcripts.script import Line
+from transcripts.text import HAN
+
+_CHOICES: dict[str, Choice] = {"a": "accept", "s": "strike", "r": "retry"}
+_WHOLE_WORDS = re.compile(rf"\n|[^\S\n]*(?:[{HAN}]|[^\s{HAN}]+(?=[\s{HAN}]))")
+
+
+class Bar:
+    """A progress bar in a terminal, and a line for each quarter anywhere else."""
+
+    def __init__(self) -> None:
+        self._out = Console(stderr=True, markup=False, highlight=False)
+        self._bar: Progress | None = None
+        self._activity, self._quarter = "", 0
+
+    def update(self, activity: str, share: float | None) -> None:
+        if activity != self._activity:
+            self._begin(activity)
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], total=None if share is None else 1, completed=share or 0)
+        elif share and int(4 * share) > self._quarter:
+            self._quarter = int(4 * share)
+            self._out.print(f"  {share:.0%}")
+
+    def _begin(self, activity: str) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar, self._activity, self._quarter = None, activity, 0
+        if activity:
+            self._out.print(activity, soft_wrap=True)
+        if activity and self._out.is_terminal:
+            columns = (TextColumn(" "), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+            self._bar = Progress(*columns, console=self._out, transient=True, redirect_stdout=False)
+            self._bar.add_task("", total=None)
+            self._bar.start()
+
+
+class Terminal(Watcher):
+    def __init__(self, out: Console, rooms: bool = True, wait_at_cap: bool = False) -> None:
+        self._out, self._rooms, self._wait_at_cap = out, rooms, wait_at_cap
+        self._bar = Bar()
+        self._stage = 0
+        self._streaming, self._printed, self._pending, self._column = "", "", "", 0
+
+    def begin(self, record: Record) -> None:
+        show(self._out, script.opening(record))
+
+    def progress(self, activity: str, share: float | None) -> None:
+        self._bar.update(activity, share)
+
+    def event(self, record: Record, event: Event) -> None:
+        match event:
+            case RoomEvent():
+                self._enter(record, stage_of(event.room))
+                show(self._out, script.lines(record, event) if self._rooms else ())
+            case Speech() if event.id == self._streaming:
+                self.end_line()
+            case Panel():
+                show(self._out, [Line("ruling", "The judges are deciding.")])
+            case Ballot():
+                for verdict in verdicts(record):
+                    show(self._out, script.judgement(record, verdict) if verdict.judgement == event.judgement else ())
+            case _:
+                if lines := list(script.lines(record, event)):
+                    self.end_line()
+                    show(self._out, lines + _other_unverified(record, event))
+
+    def speech(self, record: Record, speech_id: str, text: str) -> None:
+        """Print whole words as they come, wrapped by hand since the line is not yet known."""
+        if speech_id != self._streaming or not text.startswith(self._printed):
+            again = speech_id == self._streaming
+            self._pending = ""
+            self.end_line()
+            self._enter(record, number := stage_of(speech_id))
+            show(
+                self._out,
+                [Line("speaker", f"{record.setup.speaker(number).name}, {speech_id}{' (begun again)' * again}")],
+            )
+            self._streaming = speech_id
+        while word := _WHOLE_WORDS.match(text, len(self._printed)):
+            self._printed += word[0]
+            self._write(word[0])
+        self._pending = text[len(self._printed) :]
+
+    def end_line(self) -> None:
+        if self._streaming:
+            self._write(self._pending)
+            self._write("\n")
+        self._streaming, self._printed, self._pending = "", "", ""
+
+    def _write(self, word: str) -> None:
+        if word != "\n" and self._column + cell_len(word) >= self._out.width:
+            word, self._column = "\n" + word.lstrip(), 0
+        self._column = 0 if word == "\n" else self._column + cell_len(word)
+        self._out.file.write(word)
+        self._out.file.flush()
+
+    def _enter(self, record: Record, number: int) -> None:
+        if number != self._stage:
+            self._stage = number
+            show(self._out, script.stage_heading(record, number))
+
+    async def choose(self, speech: Speech) -> Choice | None:
+        if self._wait_at_cap:
+            raise Waiting(f"The retries for {speech.id} have run out. Choose to accept it, strike the turn or retry.")
+        while sys.stdin and sys.stdin.isatty():
+            self._out.print("\nThe retries have run out. [a]ccept this speech, [s]trike the turn, or [r]etry? ", end="")
+            if not (answer := await _typed()):
+                break
+            if choice := _CHOICES.get(answer.strip().lower()[:1]):
+                return choice
+        return None
+
+
+def _other_unverified(record: Record, event: Event) -> list[Line]:
+    """A streamed speech was printed before its ruling, so its marks follow it."""
+    if not isinstance(event, Ruling):
+        return []
+    shown = {fault.sentence for fault in event.faults}
+    return [Line("quote", wording.quoted(record, name), name) for name in event.unverified if name not in shown]
+
+
+async def _typed() -> str:
+    """Read a line in a daemon thread, so that Ctrl-C and the inbox still work meanwhile."""
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[str] = asyncio.Queue()
+
+    def read() -> None:
+        loop.call_soon_threadsafe(lines.put_nowait, os.read(sys.stdin.fileno(), 1024).decode(errors="replace"))
+
+    threading.Thread(target=read, daemon=True).start()
+    return await lines.get()
