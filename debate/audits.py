@@ -68,17 +68,17 @@ class Audit:
     progress: Progress = lambda activity, share: None
 
     async def referee(self) -> RefereeReport:
-        setup, rows = self._setup(), read_cases(self.file, RefereeCase)
-        async with self._calling(setup, rows) as caller:
+        setup, rows = self.setup(), read_cases(self.file, RefereeCase)
+        async with self.calling(setup, rows) as caller:
             similarity = await load_similarity(caller.log, self.progress)
             cases = await self._each(setup, rows, lambda row: audit_referee.rule_case(caller, row, setup, similarity))
         return audit_referee.report(setup.referee.model, self.file.name, cases)
 
     async def judge(self, perturb: bool = True) -> JudgeReport:
-        setup, rows = self._setup(), read_cases(self.file, JudgeCase)
+        setup, rows = self.setup(), read_cases(self.file, JudgeCase)
         for language in {row.spoken_in() for row in rows}:
             check_language(language, setup.models, self.catalogue)
-        async with self._calling(setup, rows) as caller:
+        async with self.calling(setup, rows) as caller:
             cases = await self._each(
                 setup, rows, lambda row: audit_judge.judge_case(caller, row, setup, perturb=perturb)
             )
@@ -91,12 +91,12 @@ class Audit:
         same = [version("debate-chamber"), card.name, server, *(row.model_dump_json() for row in rows)]
         return home() / "audits" / "calls" / f"{hashlib.sha256(json.dumps(same).encode()).hexdigest()[:16]}.jsonl"
 
-    def _setup(self) -> Setup:
+    def setup(self) -> Setup:
         options = Options(motion="An audit", format="standard", model=self.model, seed=0)
         return set_up(options, self.settings, self.catalogue)
 
     @asynccontextmanager
-    async def _calling(self, setup: Setup, rows: Sequence[Labelled]) -> AsyncIterator[Caller]:
+    async def calling(self, setup: Setup, rows: Sequence[Labelled]) -> AsyncIterator[Caller]:
         seated, path = seat(self.catalogue, setup.models), self.log_path(setup, rows)
         limits = self.allowance.over(Limits(), self.catalogue, setup.models)
         if not log.is_running(path) and (self.fresh or not path.exists()):

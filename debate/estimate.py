@@ -15,6 +15,7 @@ from teams.talk import TALK_TOKENS
 from teams.turn import speech_tokens
 from transcripts.events import Usage
 from transcripts.motion import Stored
+from transcripts.record import Record
 from transcripts.setup import Setup
 
 LOCAL_READING, LOCAL_WRITING = 45, 8  # tokens a second on two cores
@@ -73,6 +74,17 @@ def estimate(setup: Setup, catalogue: Catalogue) -> Estimate:
 
 def worst_judgement(setup: Setup, catalogue: Catalogue, judges: Sequence[str]) -> Outlay:
     return _worst(_judging(setup, catalogue, judges), setup)
+
+
+def higher_limit(record: Record, reason: str, catalogue: Catalogue) -> list[str]:
+    """Resuming keeps a debate's limits. If one was the reason for stopping, these flags raise it."""
+    worst, limits = estimate(record.setup, catalogue).worst, record.limits
+    higher = {
+        "--max-calls": max(worst.calls, 2 * (limits.calls or 0)),
+        "--max-cost": round(max(worst.cost or 0, 2 * (limits.cost or 0)) + 0.005, 2),
+        "--max-minutes": round(max(worst.seconds / 60, 2 * record.seconds / 60) + 1),
+    }
+    return [word for flag, value in higher.items() if flag in reason for word in (flag, str(value))]
 
 
 def _guided(card: Card, setup: Setup) -> bool:

@@ -56,7 +56,7 @@ class Options(Allowance):
     notes: str = ""
     format: str = "quick"
     language: str | None = Field(default=None, max_length=30)
-    length: float = Field(default=1, ge=0.05, le=10)
+    length: float = Field(default=1.0, ge=0.05, le=10)
     seed: int | None = None
     team_size: int | None = Field(default=None, ge=1, le=6)
     deliberation: Deliberation = "full"

@@ -28,7 +28,8 @@ def size_in_words(size: int) -> str:
 def fetch(repo: str, patterns: Sequence[str], folder: Path, progress: Progress, halt: threading.Event) -> None:
     """Put the repository's matching files in `folder`. The caller holds a lock on it."""
     try:
-        names = [name for name in hub.list_repo_files(repo) if any(fnmatch(name, p) for p in patterns)]
+        listed = [file.rfilename for file in hub.model_info(repo, timeout=15).siblings or ()]
+        names = [name for name in listed if any(fnmatch(name, pattern) for pattern in patterns)]
         files = {name: hub.get_hf_file_metadata(hub.hf_hub_url(repo, name), timeout=30) for name in names}
         total = sum(file.size or 0 for file in files.values())
         label, done = f"Downloading {repo} ({size_in_words(total)}, once)", 0

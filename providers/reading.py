@@ -1,7 +1,6 @@
 """Turn a model's reply into a typed value, or say exactly what was wrong with it."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -9,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from transcripts.errors import explain
-from transcripts.text import one_line
+from transcripts.text import IDS, one_line
 
 S = TypeVar("S", bound="Shape")
 
@@ -70,5 +69,4 @@ def _cleaned(value: Any) -> Any:
 
 def ids_in(*texts: str | None) -> list[str]:
     """The sentence, speech, passage, draft and message ids in a model's text, however it bracketed them."""
-    found = re.findall(r"(?<![A-Za-z0-9])(?:S\d+[a-z]*(?:\.\d+)?|[EDM]\d+)", " ".join(text or "" for text in texts))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(IDS.findall(" ".join(text or "" for text in texts))))

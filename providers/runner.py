@@ -23,7 +23,7 @@ from providers.model import ContextFull, Prompt
 from transcripts.errors import Failed
 from transcripts.text import clip, one_line
 
-CACHE_BYTES = 1.8e9
+CACHE_BYTES = 1.5e9
 FEWEST_KEPT = 4  # a long record gets room for this many prompts, or it would be read again at every step
 WORTH_KEEPING = 100  # tokens not yet cached
 
@@ -71,7 +71,7 @@ class Runner:
         )
 
     def tokens(self, text: str) -> list[int]:
-        return self._engine.tokenize_text(text, False, None) if text else []  # type: ignore[no-any-return]
+        return self._engine.tokenize_text(text, False, None) if text else []
 
     def keep(self, text: str) -> None:
         """Cache a prompt that later ones will begin with, if enough of it is new."""
@@ -118,7 +118,9 @@ class Runner:
             self._load()
 
     def _load(self) -> None:
-        self._engine, self._kept = None, []
+        if self._engine:
+            self._engine, self._kept = None, []
+            time.sleep(1.5)  # the old engine frees its memory in a thread of its own
         _give_back_memory(self._folder)
         shards = [str(shard) for shard in sorted(self._folder.glob("*.uqff"))]
         which = self._library.Which.Plain(model_id=str(self._folder), from_uqff=shards)

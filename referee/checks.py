@@ -14,7 +14,8 @@ from transcripts.events import Sentence
 from transcripts.setup import Strictness
 from transcripts.text import plain, words
 
-OFF_TOPIC = 0.45
+OFF_TOPIC, FAR_OFF_TOPIC = 0.45, 0.30
+ENOUGH_WORDS = 40  # a shorter speech may be one analogy, so it must be far off before code is sure
 DRIFT, DOUBTFUL_DRIFT = 0.22, 0.30
 REWORDED = 0.80
 UNRELATED = 0.35
@@ -48,9 +49,9 @@ def relevance(case: Case) -> Signal:
         return Signal("suspect", case.own[-1].id, "It shares no term with the motion or with the speeches before it.")
     near = topic.closeness(case, case.similarity)
     if near.at_best < OFF_TOPIC:
-        return Signal(
-            "fail", near.furthest.id, f"No part of it is close to the motion (similarity {near.at_best:.2f})."
-        )
+        sure = near.at_best < FAR_OFF_TOPIC or len(words(case.speech.text)) >= ENOUGH_WORDS
+        reason = f"No part of it is close to the motion (similarity {near.at_best:.2f})."
+        return Signal("fail" if sure else "suspect", near.furthest.id, reason)
     if near.substance < DOUBTFUL_DRIFT:
         reason = f"It touches the motion, and then drifts away (similarity {near.substance:.2f})."
         return Signal("fail" if near.substance < DRIFT else "suspect", near.furthest.id, reason)

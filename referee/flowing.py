@@ -68,16 +68,16 @@ def _point(
     case: Case, number: int, label: str, sentences: tuple[str, ...], relation: Relation | None, target: str | None
 ) -> Point:
     name = f"P{case.speech.stage}.{number}"
-    return Point(id=name, label=clip(label, 100), sentences=sentences, relation=relation, target=target)
+    return Point(id=name, label=clip(label, 120), sentences=sentences, relation=relation, target=target)
 
 
 def _by_similarity(case: Case) -> list[Point]:
-    """A small model cannot take notes, so code does. A point is a paragraph, or at most three sentences of one."""
+    """A small model cannot take notes, so code does. A point is a paragraph, or at most five sentences of one."""
     answered = quoting.answered(case)
     groups: list[list[Sentence]] = []
     for sentence in case.speech.sentences:
         last = groups[-1] if groups else []
-        goes_on = last and last[0].paragraph == sentence.paragraph and (len(last) < 3 or last[0].id in answered)
+        goes_on = last and last[0].paragraph == sentence.paragraph and len(last) < 5
         if goes_on and sentence.id not in answered:
             last.append(sentence)
         else:

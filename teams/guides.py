@@ -19,11 +19,12 @@ _WEIGHINGS = (" That outweighs their case, because", " This is what decides the 
 
 
 def quotable(speech: Speech | None) -> dict[str, str]:
-    """A speech's own claims, with their ids. Its quotations and bare restatements of the motion are left out."""
+    """A speech's own claims, with their ids. Its quotations, pictures and first and last words are left out."""
     if speech is None:
         return {}
     own = [sentence for sentence in speech.sentences if not any(quotations(sentence.text))]
     claims = [sentence for sentence in own[1:-1] if 6 <= len(words(sentence.text)) <= 32]
+    claims = [sentence for sentence in claims if not f" {sentence.text}".startswith(_PICTURES)]
     return {sentence.text: sentence.id for sentence in claims or own}
 
 

@@ -46,7 +46,7 @@ class Pack:
 
     def __init__(self, passages: Iterable[Passage]) -> None:
         self._passages = list(passages)
-        self._index = sqlite3.connect(":memory:")
+        self._index = sqlite3.connect(":memory:", check_same_thread=False)  # it may be collected in any thread
         self._index.execute(f"CREATE VIRTUAL TABLE pack USING fts5(text, content='', {TOKENIZER})")
         rows = ((number, searchable(passage.text)) for number, passage in enumerate(self._passages))
         self._index.executemany("INSERT INTO pack(rowid, text) VALUES (?, ?)", rows)

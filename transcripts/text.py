@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+IDS = re.compile(r"(?<![A-Za-z0-9])(?:S\d+[a-z]*(?:\.\d+)?|[EDM]\d+)")  # of speeches, sentences, passages and room talk
 _UNSPACED = HAN + "\u3040-\u30ff"
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")

@@ -12,7 +12,7 @@ import typer
 
 from debate.cli.output import complain, console, print_json, say, show
 from debate.cli.stage import Terminal
-from debate.estimate import estimate
+from debate.estimate import estimate, higher_limit
 from debate.evidence import Source, unpack
 from debate.options import Allowance, Options, checked, load_options, set_up
 from debate.presets import library
@@ -86,7 +86,8 @@ def debate(
     summary = library().summary(name)
     if ended:
         summary = summary.model_copy(update={"reason": str(ended)})
-        say(f"Resume with: {PROGRAM} resume {name}{_higher_limit(name, str(ended), sitting)}", stderr=True)
+        flags = higher_limit(library().load(name), str(ended), sitting.catalogue)
+        say(f"Resume with: {' '.join([PROGRAM, 'resume', name, *flags])}", stderr=True)
     else:
         say(f"\n{wording.spending(library().load(name), summary.calls)}.", stderr=as_json)
         say(f"Finished and saved. Read it again with: {PROGRAM} show {name}", stderr=as_json)
@@ -126,16 +127,3 @@ def _ended_early(work: Coroutine[Any, Any, T], terminal: Terminal) -> Exception 
         complain(ended)
         return ended
     return None
-
-
-def _higher_limit(name: str, reason: str, sitting: Sitting) -> str:
-    """Resuming keeps a debate's limits, so after one is reached the command must raise it."""
-    record = library().load(name)
-    worst = estimate(record.setup, sitting.catalogue).worst
-    limits = record.limits
-    higher = {
-        "--max-calls": max(worst.calls, 2 * (limits.calls or 0)),
-        "--max-cost": round(max(worst.cost or 0, 2 * (limits.cost or 0)) + 0.005, 2),
-        "--max-minutes": round(max(worst.seconds / 60, 2 * record.seconds / 60) + 1),
-    }
-    return "".join(f" {flag} {value}" for flag, value in higher.items() if flag in reason)

@@ -1,0 +1,67 @@
+"""Run a debate in a process of its own, so that it outlives the page and the app that asked for it."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from debate.presets import library
+from transcripts import inbox, log
+from transcripts.errors import Failed, disk_fault
+from transcripts.events import Choice
+
+START_SECONDS = 60
+
+_ONE_START_AT_A_TIME = threading.Lock()
+
+
+def resume(name: str, keys: Mapping[str, str], flags: Sequence[str] = ()) -> None:
+    _start(name, ["resume", "--wait-at-cap", *flags], keys)
+
+
+def step(name: str, keys: Mapping[str, str]) -> None:
+    resume(name, keys, ["--speeches", "1"])
+
+
+def judge(name: str, keys: Mapping[str, str], models: Sequence[str]) -> None:
+    _start(name, ["judge", *(f"--judge-model={model}" for model in models)], keys)
+
+
+def choose(name: str, keys: Mapping[str, str], speech: str, choice: Choice) -> None:
+    inbox.send(library().own(name), inbox.Command(do=choice, speech=speech))
+    resume(name, keys)
+
+
+def _start(name: str, arguments: list[str], keys: Mapping[str, str]) -> None:
+    """Returns once the work is under way. Keys travel in the child's environment, and touch no file."""
+    path = library().own(name)
+    with _ONE_START_AT_A_TIME:
+        if log.is_running(path):
+            return
+        size, complaints = path.stat().st_size, log.work_folder(path) / "stderr"
+        child = _spawn([*arguments, path.stem], keys, complaints)
+        threading.Thread(target=child.wait, daemon=True).start()
+        deadline = time.monotonic() + START_SECONDS
+        while path.stat().st_size == size and child.returncode is None and time.monotonic() < deadline:
+            time.sleep(0.05)
+        if child.returncode and path.stat().st_size == size:
+            raise Failed(complaints.read_text(encoding="utf-8", errors="replace").strip() or "It could not be started.")
+
+
+def _spawn(arguments: list[str], keys: Mapping[str, str], complaints: Path) -> subprocess.Popen[bytes]:
+    try:
+        complaints.parent.mkdir(parents=True, exist_ok=True)
+        with complaints.open("wb") as stderr:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-m", "debate", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=stderr,
+                env={**os.environ, **keys, "PYTHONUTF8": "1"},
+                start_new_session=True,
+            )
+    except OSError as error:
+        raise disk_fault(error, complaints.parent) from error

@@ -1,0 +1,80 @@
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+from hypothesis import HealthCheck, settings
+from loopback import Loopback
+from scripted import MOTION, Scripted
+
+import debate
+from debate.presets import library
+from providers import calls, similarity
+
+KEY = "sk-test-0123456789abcdef"
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the user's debates, settings or keys."""
+    for name in list(os.environ):
+        if name.endswith(("_API_KEY", "_BASE_URL", "_AUTH_TOKEN")) or name.startswith("DEBATE_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DEBATE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(calls, "FIRST_WAIT", 0.001)
+    (tmp_path / "home").mkdir()
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    return similarity.load(lambda activity, share: None, threading.Event())
+
+
+@pytest.fixture
+def server(monkeypatch, minilm):
+    served = Loopback(Scripted())
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{served.url}/v1")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", served.url)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    yield served
+    served.close()
+
+
+@pytest.fixture
+def stage(server):
+    """Run a debate against the loopback server, and return its record."""
+
+    def run(motion=MOTION, **options):
+        return library().load(debate.run(motion, **{"model": "openai:test", "seed": 1, **options}).id)
+
+    return run
+
+
+def command(*arguments):
+    return [sys.executable, "-P", "-m", "debate", *map(str, arguments)]
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch):
+    """Run the command line in this process."""
+    from debate.cli import main
+
+    def run(*arguments):
+        capfd.readouterr()
+        monkeypatch.setattr(sys, "argv", ["debate", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capfd.readouterr()
+        assert "Traceback" not in err and "Unexpected" not in err
+        assert KEY not in out + err
+        return subprocess.CompletedProcess(arguments, ended.value.code, out, err)
+
+    return run

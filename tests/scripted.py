@@ -1,0 +1,117 @@
+"""A well-behaved stand-in for a model. Every text that it writes holds a word found nowhere else, such as zq17."""
+
+import itertools
+import random
+import re
+
+MOTION = "This house would ban smartphones in schools"
+OFF_TOPIC = "Sourdough needs a lively starter. Fold the dough gently and rest it overnight. Bake it in a hot iron pot."
+CHECKS = ("relevance", "side", "duty", "repetition", "misquotation", "evidence", "citation", "orders", "new_argument")
+
+_WHO = ("shy pupils", "young teachers", "worried parents", "head teachers", "school nurses", "older students", "tutors")
+_WHEN = ("during lessons", "at break time", "before exams", "in the corridor", "on school trips", "in the library")
+_WHAT = {
+    "pro": ("lose attention to", "are bullied through", "waste hours policing", "sleep badly after", "cheat using"),
+    "con": ("stay safe thanks to", "learn quickly with", "call home on", "gain self-control by handling", "rely on"),
+}
+_WHY = ("which shapes a whole childhood", "as any classroom shows", "and schools must face that", "year upon year")
+
+
+class Scripted:
+    def __init__(self):
+        self._count = itertools.count(1)
+        self.favours = "for"
+
+    def __call__(self, asked):
+        return getattr(self, asked.step)(asked)
+
+    def mark(self):
+        return f"zq{next(self._count)}x"
+
+    def other(self, asked):
+        return "ready"
+
+    def draft(self, asked):
+        return f"Argue from the classroom, {self.mark()}."
+
+    def talk(self, asked):
+        basis = re.findall(r"\[(S\d+\w?\.\d+)\]", asked.prompt)[:1]
+        draft = re.search(r'<draft id="(D\d)"', asked.prompt)[1]
+        return {"messages": [remark("challenge", draft, f"It proves no harm, {self.mark()}.", basis)]}
+
+    def vote(self, asked):
+        return {
+            "reason": f"It is the clearest, {self.mark()}.",
+            "draft": re.search(r'<draft id="(D\d)"', asked.prompt)[1],
+        }
+
+    def speech(self, asked):
+        mark, wanted = self.mark(), int(re.search(r"speech now, in about (\d+)", asked.prompt)[1])
+        pick = random.Random(mark).choice
+
+        def town():
+            return "".join(pick("bdfgklmnprstv") + pick("aeiou") for _ in range(8)).capitalize()
+
+        sentences = [
+            f"{pick(_WHO).capitalize()} {pick(_WHAT[asked.side])} smartphones {pick(_WHEN)} in {town()}, {pick(_WHY)}."
+            for _ in range(max(wanted // 16, 2))
+        ]
+        return " ".join(sentences[:-1]) + f"\n\n{sentences[-1]} Remember {mark}."
+
+    def ruling(self, asked, **fails):
+        """`fails` maps a check to its reason."""
+        speech = re.search(r"Rule on (S\w+),", asked.prompt)[1]
+        return {
+            name: {
+                "reason": fails.get(name, "Fine."),
+                "sentence": f"{speech}.1",
+                "verdict": "fail" if name in fails else "pass",
+            }
+            for name in CHECKS
+        }
+
+    def flow(self, asked):
+        *earlier, speech = speeches_in(asked)
+        answer = {"label": f"Answer in {speech}", "sentences": [f"{speech}.1"], "relation": "new", "target": None}
+        if earlier:
+            answer |= {"relation": "attacks", "target": f"{earlier[-1]}.1"}
+        fresh = {"label": f"Case in {speech}", "sentences": [f"{speech}.2"], "relation": "new", "target": None}
+        return {"points": [answer, fresh]}
+
+    def decision(self, asked, winner=None):
+        winner = winner or re.search(rf"Team ([AB]) \({self.favours} the motion\)", asked.prompt)[1]
+        teams = dict(re.findall(r'<speech id="(\w+)" stage="[^"]*" by="Team ([AB])', asked.prompt))
+        criteria = ("Reasoning", "Strategy", "Style")
+        cited = [f"{speech}.1" for speech in list(teams)[:2]]
+        return {
+            "notes": [{"speech": speech, "note": "It made its point."} for speech in teams],
+            "test": "Which policy serves pupils better.",
+            "clashes": [
+                {"issue": "Attention", "sentences": cited, "ruling": f"Team {winner} proved more.", "won_by": winner}
+            ],
+            "weighing": "Attention comes before all else.",
+            "ignored": "",
+            "winner": winner,
+            "margin": "clear",
+            "loser_needed": "To answer the point on attention.",
+            "marks": [
+                {
+                    "speech": speech,
+                    "marks": [{"criterion": name, "mark": 9 if team == winner else 4} for name in criteria],
+                    "fix": "Weigh the impacts.",
+                }
+                for speech, team in teams.items()
+            ],
+        }
+
+
+def remark(stance, about, text, basis=(), withdraws=None):
+    return {"stance": stance, "about": about, "text": text, "basis": list(basis), "withdraws": withdraws}
+
+
+def speeches_in(asked):
+    return re.findall(r'<speech id="(\w+)"', asked.prompt)
+
+
+def marks_in(text):
+    return set(re.findall(r"zq\d+x", text))

@@ -1,0 +1,103 @@
+"""The built-in provider, on the smallest real model, and its download."""
+
+import hashlib
+import json
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+from conftest import command
+from scripted import MOTION
+
+from debate.presets import library
+from providers import download, local
+from transcripts.errors import Failed
+from transcripts.events import Call, Ruling, Speech
+
+SMALLEST = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
+WEIGHTS = bytes(range(256)) * 4000
+
+
+@pytest.mark.skipif(not local.available(), reason="mistral.rs has no wheel for this platform")
+def test_a_whole_debate_on_a_real_model(tmp_path):
+    arguments = command("run", MOTION, "--model", SMALLEST, "--length", 0.5, "--retries", 1, "--json")
+    done = subprocess.run(arguments, capture_output=True, text=True, stdin=subprocess.DEVNULL, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    summary = json.loads(done.stdout)
+    record = library().load(summary["id"])
+    assert (summary["status"], summary["cost"], record.stages_done) == ("finished", 0, 4)
+    assert summary["room_messages"] >= 8
+    assert all(call.usage.input > 0 for call in record.all(Call))
+    assert all(len(speech.sentences) >= 2 for speech in record.all(Speech))
+    assert "misquotation" not in [fault.check for ruling in record.all(Ruling) for fault in ruling.faults]
+    assert any("is guided" in notice for notice in record.notices)
+
+
+def test_without_mistralrs_local_says_what_to_use(cli, monkeypatch):
+    monkeypatch.setattr(local, "available", lambda: False)
+    done = cli("run", MOTION)
+    assert done.returncode == 2
+    assert "ollama:MODEL" in done.stderr
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """A loopback stand-in for the hub, which hangs up after `most` bytes."""
+    state = SimpleNamespace(most=len(WEIGHTS), ranges=[], body=WEIGHTS, resumes=True)
+
+    class File(BaseHTTPRequestHandler):
+        def do_GET(self):
+            state.ranges.append(asked := self.headers.get("Range"))
+            start = int(asked[6:-1]) if asked and state.resumes else 0
+            self.send_response(206 if start else 200)
+            self.send_header("Content-Length", str(len(WEIGHTS) - start))
+            self.end_headers()
+            self.wfile.write(state.body[start : start + state.most])
+
+        def log_message(self, *_):
+            pass
+
+    served = ThreadingHTTPServer(("127.0.0.1", 0), File)
+    threading.Thread(target=served.serve_forever, args=(0.02,), daemon=True).start()
+    facts = SimpleNamespace(size=len(WEIGHTS), etag=hashlib.sha256(WEIGHTS).hexdigest())
+    listing = SimpleNamespace(siblings=[SimpleNamespace(rfilename=name) for name in ("model.safetensors", "README.md")])
+    monkeypatch.setattr(download.hub, "model_info", lambda repo, timeout: listing)
+    monkeypatch.setattr(download.hub, "hf_hub_url", lambda repo, name: f"http://127.0.0.1:{served.server_port}/{name}")
+    monkeypatch.setattr(download.hub, "get_hf_file_metadata", lambda url, timeout: facts)
+    yield state
+    served.shutdown()
+    served.server_close()
+
+
+def fetch(folder):
+    told = []
+    download.fetch("a/b", ["*.safetensors"], folder, lambda *progress: told.append(progress), threading.Event())
+    return told
+
+
+@pytest.mark.parametrize("resumes", [True, False])
+def test_an_interrupted_fetch_carries_on(hub, tmp_path, resumes):
+    hub.most, hub.resumes = 300_000, resumes
+    with pytest.raises(Failed, match="What was fetched is kept"):
+        fetch(tmp_path)
+    hub.most = len(WEIGHTS)
+    told = fetch(tmp_path)
+    assert hub.ranges == [None, "bytes=300000-"]
+    assert (tmp_path / "model.safetensors").read_bytes() == WEIGHTS
+    assert (told[0], told[-1][1]) == (("Downloading a/b (1 MB, once)", 0), 1)
+
+
+def test_a_corrupt_download_is_removed(hub, tmp_path):
+    hub.body = WEIGHTS[::-1]
+    with pytest.raises(Failed, match="corrupt"):
+        fetch(tmp_path / "model")
+    assert not list((tmp_path / "model").iterdir())
+
+
+def test_a_download_too_big_for_the_disk_is_refused_first(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(download.shutil, "disk_usage", lambda path: SimpleNamespace(free=10))
+    with pytest.raises(Failed, match="disk is too full"):
+        fetch(tmp_path)
+    assert hub.ranges == []

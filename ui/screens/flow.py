@@ -1,0 +1,63 @@
+"""The flow sheet and the argument map."""
+
+import textwrap
+
+import streamlit as st
+
+from transcripts import flow, wording
+from transcripts.events import Flowed
+from transcripts.record import Record
+from transcripts.text import language_of
+from ui import draw, visit
+
+_FILLS = {"pro": "#f7dcd8", "con": "#d9e6f9"}
+_ARROWS = {
+    "attacks": "arrowtail=tee, penwidth=2",
+    "concedes": "arrowtail=odot, style=dotted",
+    "supports": "style=dashed",
+    "extends": "style=dashed",
+}
+
+
+def show() -> None:
+    if not (name := visit.chosen()):
+        return
+    record, _ = visit.follow(name)
+    draw.html("motion", record=record)
+    for flowed in record.all(Flowed):
+        if flowed.problem:
+            draw.notice(
+                f"{flowed.speech} could not be flowed ({flowed.problem}), so read it in the record below.", "warn"
+            )
+    if rows := flow.sheet(record):
+        if any(flowed.by == "similarity" for flowed in record.all(Flowed)):
+            draw.notice(wording.FLOW_BY_CODE)
+        st.subheader("Flow sheet", anchor=False)
+        st.caption("One column for each speech, and one row for each argument. Read across to see what became of it.")
+        draw.html("sheet", record=record, rows=rows)
+        st.subheader("Argument map", anchor=False)
+        st.graphviz_chart(argument_map(record), alt="Each point, with an arrow to the point that it answers")
+    else:
+        draw.notice("No point has been noted yet. The flow grows as speeches stand: follow them under Live.")
+    draw.html("record", record=record)
+
+
+def argument_map(record: Record) -> str:
+    lines = [
+        "digraph { rankdir=LR; bgcolor=transparent;",
+        'node [shape=box, style="filled,rounded", fontname=Helvetica, fontsize=11, fontcolor="#23201a", margin=0.15];',
+        'edge [dir=back, color="#8a8a8a", fontcolor="#8a8a8a", fontname=Helvetica, fontsize=11];',
+    ]
+    for entry in reversed(flow.entries(record)):  # Graphviz stacks from the bottom
+        label = wording.label(record, entry)
+        heading = f"{draw.SIDES[entry.side]}, {entry.point.sentences[0]}" + " (unanswered)" * entry.dropped
+        text = "\\n".join(map(_quoted, [heading, *textwrap.wrap(label, 16 if language_of(label) == "zh" else 36)]))
+        lines.append(f'"{_quoted(entry.point.id)}" [label="{text}", fillcolor="{_FILLS[entry.side]}"];')
+        if entry.answers and (relation := entry.point.relation):
+            ends = f'"{_quoted(entry.answers.point.id)}" -> "{_quoted(entry.point.id)}"'
+            lines.append(f"{ends} [label={relation}, {_ARROWS[relation]}];")
+    return "\n".join([*lines, "}"])
+
+
+def _quoted(text: str) -> str:
+    return text.replace("&", "&amp;").replace("\\", "\\\\").replace('"', '\\"')
