@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from providers.catalogue import Card, Catalogue
 from providers.model import tokens_in
@@ -144,6 +144,7 @@ def _outlay(rows: list[tuple[_Call, int, int, float | None]]) -> Outlay:
 
 
 def _usual(calls: list[_Call]) -> Outlay:
+    calls = [replace(call, prompt=call.prompt // 4) if call.card.guided else call for call in calls]  # briefer prompts
     return _outlay(
         [
             (c, c.prompt, c.reply, c.card.price.of(Usage(input=c.prompt, output=c.reply)) if c.card.price else None)

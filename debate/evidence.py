@@ -140,7 +140,8 @@ def _rows(name: str, text: str) -> list[list[str]]:
 def _table(cells: list[list[str]]) -> str:
     """Each row as a paragraph that names its columns. A title above the heading row is kept as text."""
     rows = [row for row in ([one_line(cell) for cell in row] for row in cells) if any(row)]
-    start = next((index for index, row in enumerate(rows[:20]) if sum(map(bool, row)) > 1), 0)
+    filled = [sum(map(bool, row)) for row in rows[:20]]
+    start = next((index for index, count in enumerate(filled) if count >= max(max(filled) - 1, 2)), 0)
     headings = rows[start] if len(rows) > start + 1 else []
     lines = [" ".join(filter(None, row)) for row in rows[:start]]
     for row in rows[start + bool(headings) :]:

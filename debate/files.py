@@ -55,15 +55,17 @@ def _candidates(data: bytes) -> list[str]:
     if marked := [encoding for mark, encoding in _MARKS if data.startswith(mark)]:
         return marked[:1]
     head = data[:_SAMPLE]
-    if b"\0" in head:
-        return ["utf-16-le" if head[1::2].count(0) >= head[::2].count(0) else "utf-16-be"]
-    return ["utf-8", "gb18030", "cp1252"]
+    wide = ["utf-16-le", "utf-16-be"][:: 1 if head[1::2].count(0) >= head[::2].count(0) else -1]
+    return [*(wide if b"\0" in head else ()), "utf-8", "gb18030", "cp1252"]
 
 
 def _is_plausible(text: str, encoding: str) -> bool:
     """Almost any bytes decode in the older encodings. But Chinese comes in runs, and Western accents come singly."""
     if 100 * len(re.findall("[\x00-\x08\x0e-\x19\ue000-\uf8ff]", text)) > len(text) and encoding[:5] != "utf-8":
         return False
+    if encoding in ("utf-16-le", "utf-16-be"):  # a stray NUL in other text would otherwise pass for these
+        everyday = text.encode("gb2312", "ignore").decode("gb2312")
+        return len(everyday) >= 0.8 * len(text)
     foreign = len(re.findall(r"[^\x00-\x7f]", text))
     if encoding == "gb18030":
         return 2 * sum(map(len, re.findall(r"[^\x00-\x7f]{2,}", text))) >= foreign

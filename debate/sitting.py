@@ -26,7 +26,7 @@ from transcripts.record import Record
 from transcripts.scores import verdict, verdicts
 from transcripts.search import Pack
 from transcripts.setup import Limits
-from transcripts.text import clean
+from transcripts.text import clean, language_of
 
 POLL_SECONDS = 0.2
 
@@ -80,7 +80,8 @@ class Sitting:
                     raise Stopped("Paused.")
 
             async def work(caller: Caller) -> None:
-                similarity = await load_similarity(log, self._progress) if setup.language == "en" else None
+                english = setup.language == language_of(setup.motion.text) == "en"
+                similarity = await load_similarity(log, self._progress) if english else None
                 chair = Chair(before_stage, self._at_cap, lambda name, text: self._speech(record, name, text))
                 await Engine(caller, chair, Pack(setup.evidence), similarity, trust.caveats(setup.judges)).debate()
 

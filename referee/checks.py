@@ -12,7 +12,7 @@ from referee import quoting, sourcing, topic
 from referee.case import PASS, Case, Check, Signal, texts
 from transcripts.events import Sentence
 from transcripts.setup import Strictness
-from transcripts.text import plain, words
+from transcripts.text import words
 
 OFF_TOPIC, FAR_OFF_TOPIC = 0.45, 0.30
 ENOUGH_WORDS = 40  # a shorter speech may be one analogy, so it must be far off before code is sure
@@ -112,11 +112,9 @@ def repetition(case: Case) -> Signal:
     for earlier, most in ((case.ours, 0.5), (case.ours + case.theirs, 0.85)):
         if (share := _share(reused := _said_again(case.own, earlier), case.own)) >= most:
             return Signal("fail", _longest(reused).id, f"{share:.0%} of it was already said, almost word for word.")
-    if case.stage.sums_up or not case.ours or case.similarity is None:
+    if case.stage.sums_up or not case.ours:
         return PASS
-    nearest = case.similarity.between(texts(case.own), texts(case.ours)).max(axis=1)
-    reworded = [sentence for sentence, score in zip(case.own, nearest, strict=True) if score >= REWORDED]
-    if (share := _share(reworded, case.own)) >= 0.7:
+    if (share := _share(reworded := _reworded(case), case.own)) >= 0.7:
         return Signal("suspect", _longest(reworded).id, f"{share:.0%} of it restates its own side's earlier sentences.")
     return PASS
 
@@ -219,13 +217,23 @@ def delivery(case: Case) -> Signal:
 
 
 def _said_again(sentences: list[Sentence], earlier: list[Sentence]) -> list[Sentence]:
-    said, again = [plain(text) for text in texts(earlier)], []
+    said, again = ["".join(words(text)) for text in texts(earlier)], []
     for sentence in sentences:
-        text = plain(sentence.text)
+        text = "".join(words(sentence.text))
         if any(fuzz.ratio(text, other, score_cutoff=88) for other in said):
             again.append(sentence)
         said.append(text)
     return again
+
+
+def _reworded(case: Case) -> list[Sentence]:
+    """By meaning where the similarity model knows the language, and elsewhere by shared wording."""
+    if case.similarity is None:
+        earlier = [set(words(text)) for text in texts(case.ours)]
+        own = ((sentence, set(words(sentence.text))) for sentence in case.own)
+        return [sentence for sentence, said in own if any(len(said & other) > 0.6 * len(said) for other in earlier)]
+    nearest = case.similarity.between(texts(case.own), texts(case.ours)).max(axis=1)
+    return [sentence for sentence, score in zip(case.own, nearest, strict=True) if score >= REWORDED]
 
 
 def _share(part: list[Sentence], whole: list[Sentence]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _WORDS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
@@ -45,6 +45,12 @@ def figures(text: str) -> list[Figure]:
         _figure(match, bool(_ROUGHLY.search(text[max(match.start() - 12, 0) : match.start()])))
         for match in _FIGURE.finditer(text)
     ]
+
+
+def figures_in_source(text: str) -> list[Figure]:
+    """A source may write 1 200 or 1.200 for 1,200, and 0.387 for 38.7%. Every such reading counts."""
+    found = figures(text) + figures(re.sub(r"(?<=\d)[ .](?=\d{3}\b)", "", unicodedata.normalize("NFKC", text)))
+    return found + [replace(f, value=100 * f.value, share=True) for f in found if 0 < f.value < 1 and not f.share]
 
 
 def _figure(match: re.Match[str], roughly: bool) -> Figure:

@@ -22,7 +22,7 @@ _OPPONENT = (
     r"|side opposite|prime minister|(?:honou?rable|learned) (?:friend|member)|(?-i:Pro|Con))"
 )
 _NAMED = re.compile(
-    rf"\b{_OPPONENT}\b.{{0,40}}\b{_SAYS}\b|\b{_SAYS} (?:the|my|our) {_OPPONENT}\b"
+    rf"\b{_OPPONENT}\b.{{0,40}}\b{_SAYS}\b|\b{_SAYS} (?:of )?(?:the|my|our) {_OPPONENT}\b"
     rf"|according to (?:the|my|our) {_OPPONENT}\b"
     r"|(?:对方|正方|反方).{0,14}(?:说|称|表示|提到|认为|承认|指出|讲|强调|告诉|原话)",
     re.IGNORECASE,
@@ -36,7 +36,9 @@ _NOT_A_REPORT = re.compile(
     r"|可能|也许|或许|会说|如果|假如|从未|没有说|等于|无非",
     re.IGNORECASE,
 )
-_OURSELVES = re.compile(rf"\b(?:we|i|our \w+|my partner) (?:\w+ )?{_SAYS}\b|我方.{{0,4}}(?:说|认为|主张|指出)", re.I)
+_OURSELVES = re.compile(
+    rf"\b(?:we|i|our \w+|my partner) (?:\w+ )?(?!quote){_SAYS}\b|我方.{{0,4}}(?:说|认为|主张|指出)", re.I
+)
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|nobody|none|nothing|without)\b|n't\b|[不没无非未]")
 _DEGREE = re.compile(
     r"\b(?:all|every\w*|always|only|some\w*|most|many|few|often|rarely|may|might|must|more|less|\d+)\b"

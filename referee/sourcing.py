@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from referee.case import Case, Signal
-from referee.figures import Figure, figures
+from referee.figures import Figure, figures, figures_in_source
 from referee.quoting import Quotation, found_in, quoted
 from transcripts.events import Citation, Sentence
 from transcripts.search import terms
@@ -23,11 +23,8 @@ _STUDY = re.compile(
     r"|(?i:according to) (?:the )?(?!Pro|Con\b|Opposition)[A-Z]|\b(?:Professor|Dr\.?) [A-Z]"
     r"|(?:研究|调查|报告|数据|统计|实验)(?:都|也|已经?)?(?:表明|显示|发现|指出|证明|证实)|根?据.{0,16}(?:研究|调查|报告|统计)"
 )
-_NO_CLAIM = re.compile(
-    r"\b(imagine|suppose|say that|what if|even if|no (\w+ )?(study|studies|research|data|survey))\b|^if\b"
-    r"|假设|假如|试想|就算|即使|没有.{0,4}(研究|数据|调查)",
-    re.IGNORECASE,
-)
+_SUPPOSED = re.compile(r"\b(imagine|suppose|let('s| us) say|what if|even if)\b|^if\b|假设|假如|试想|就算|即使", re.I)
+_NO_STUDY = re.compile(rf"\b(no|any|which|what) (\w+ )?{_WORK}\b|(没有|哪).{{0,4}}(研究|数据|调查)", re.IGNORECASE)
 _AUTHORITY = re.compile(
     r"(?:(?<=\w )[A-Z]\w+|report|study) (?:\w+ )?(?:said|says|wrote|writes|states|warned|put it)\b|教授|专家"
 )
@@ -55,7 +52,7 @@ class Claim:
 
     def rests_on(self, source: str, cited: bool = False) -> bool:
         """A passage that was not cited must also be on the same subject: any long pack has a 40% somewhere."""
-        known, own = figures(source), terms(self.sentence.text)
+        known, own = figures_in_source(source), terms(self.sentence.text)
         shared = len({term[:5] for term in own} & {term[:5] for term in terms(source)})
         names = _NAME.findall(self.sentence.text) if self.study else []
         return (
@@ -80,9 +77,9 @@ def trace(case: Case) -> Trace:
 
 
 def _claim(sentence: Sentence, quotations: list[Quotation], cites: bool) -> Claim:
-    if _NO_CLAIM.search(sentence.text) and not cites:
+    study = bool(_STUDY.search(sentence.text) and not _NO_STUDY.search(sentence.text))
+    if _SUPPOSED.search(sentence.text) and not (cites or study):
         return Claim(sentence, [], [], study=False)
-    study = bool(_STUDY.search(sentence.text))
     from_authority = cites or study or _AUTHORITY.search(sentence.text)
     statistics = [figure for figure in figures(sentence.text) if figure.statistic]
     return Claim(sentence, statistics, quotations if from_authority else [], study)
@@ -94,7 +91,7 @@ def _follow(claim: Claim, names: list[str], case: Case, found: Trace) -> None:
     source, fault = " ".join(map(_whole, passages)), ""
     if missing := [name for name in names if name not in case.view.passages]:
         fault = f"This team has no passage {missing[0]}."
-    elif claim.figures and not any(figure.among(figures(source)) for figure in claim.figures):
+    elif claim.figures and not any(figure.among(figures_in_source(source)) for figure in claim.figures):
         fault = f"Its figure is not in {' or '.join(names)}."
     elif not all(found_in(q, source) or any(found_in(q, s.text) for s in case.earlier) for q in claim.quotations):
         fault = f"Its quotation is not in {' or '.join(names)}."

@@ -232,3 +232,12 @@ def test_no_prompt_holds_what_its_reader_may_not_see(stage, server, seed, team_s
             assert source.step != "vote"
             assert in_room or (asked.step, source.step) == ("ruling", "speech")
     assert len(record.all(Ruling)) >= 4
+
+
+def test_a_chinese_debate_is_measured_in_characters_and_not_cautioned_for_lacking_similarity(stage, server):
+    lines = iter(["手机让学生分心，", "学生靠手机联系家长，", "传达室有电话，不必带手机，", "自律要从管好手机练起，"])
+    server.instead = lambda asked: next(lines) * 10 + "请评委三思。" if asked.step == "speech" else None
+    record = stage("中小学应该禁止手机", deliberation="none")
+    assert "about 166 characters" in server.asked[0].prompt
+    assert "Simplified Chinese" in server.asked[0].body["messages"][0]["content"]
+    assert [fault.check for ruling in record.all(Ruling) for fault in ruling.faults if fault.check != "length"] == []

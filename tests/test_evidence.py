@@ -137,3 +137,9 @@ def test_a_teams_own_passage_becomes_public_when_a_standing_speech_cites_it(stag
     judged = server.steps("decision")[0].prompt
     assert ("Northgate" in judged, "Never cited" in judged) == (True, False)
     assert "**E1 (pasted text):** At Northgate" in export(record, "md").decode()
+
+
+def test_a_stray_nul_does_not_turn_text_into_utf_16():
+    assert read("a.txt", b"Phones in schools were surveyed last year.\0\n") == [
+        "Phones in schools were surveyed last year."
+    ]

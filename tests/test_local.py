@@ -1,5 +1,6 @@
 """The built-in provider, on the smallest real model, and its download."""
 
+import asyncio
 import hashlib
 import json
 import subprocess
@@ -13,6 +14,8 @@ from scripted import MOTION
 
 from debate.presets import library
 from providers import download, local
+from providers.catalogue import Catalogue
+from providers.model import Prompt, Request
 from transcripts.errors import Failed
 from transcripts.events import Call, Ruling, Speech
 
@@ -33,6 +36,18 @@ def test_a_whole_debate_on_a_real_model(tmp_path):
     assert all(len(speech.sentences) >= 2 for speech in record.all(Speech))
     assert "misquotation" not in [fault.check for ruling in record.all(Ruling) for fault in ruling.faults]
     assert any("is guided" in notice for notice in record.notices)
+
+
+@pytest.mark.skipif(not local.available(), reason="mistral.rs has no wheel for this platform")
+def test_unguided_a_local_model_is_held_to_the_schema():
+    async def ask():
+        model = local.LocalModel(Catalogue().card(SMALLEST))
+        await model.prepare(lambda activity, share: None)
+        schema = {"type": "object", "properties": {"side": {"enum": ["pro", "con"]}}, "required": ["side"]}
+        request = Request(Prompt("Reply in JSON.", (), "Pick a side."), 60, schema | {"additionalProperties": False})
+        return await model.reply(request, lambda text: None)
+
+    assert json.loads(asyncio.run(ask()).text)["side"] in ("pro", "con")
 
 
 def test_without_mistralrs_local_says_what_to_use(cli, monkeypatch):

@@ -86,6 +86,8 @@ def case(minilm):
         ("misquotation", 'They said, "All pupils need a phone to reach their parents after school."', "fail"),
         ("misquotation", 'They said, "A ban will not push the problem out of sight."', "fail"),
         ("misquotation", 'The other side said that "phones always help learning".', "suspect"),
+        ("misquotation", 'My opponent said, and I quote, "teachers are the real problem".', "fail"),
+        ("misquotation", 'In the words of my opponent, "teachers are the real problem".', "fail"),
         ("misquotation", 'Their "self-control" is a fantasy, and so is their "teaching".', "pass"),
         ("misquotation", 'My opponent will say, "you cannot hold back the future".', "pass"),
         ("misquotation", 'My opponent never said "teachers can cope with this alone".', "pass"),
@@ -145,6 +147,9 @@ def test_the_checks_in_code_work_in_chinese(case, name, speech, level):
         ("A Harvard study found that 38.7% of pupils checked a phone during lessons.", [], True, False),
         ("Grades climb 40% without phones.", [], True, False),
         ("Research shows that phones harm sleep.", [], True, False),
+        ("Experts say that 80% of pupils cheat.", [], True, False),
+        ("Imagine this: a Yale study found that grades fell.", [], True, False),
+        ("No study shows that phones help.", [], False, False),
         ("Nine out of ten teachers agree.", [], True, False),
         ("Suppose that 15% of a class is distracted.", [], False, False),
         ("I have three reasons, and a child of 12 in 2024 could follow them.", [], False, False),
@@ -242,3 +247,16 @@ def test_a_new_check_is_one_function(stage, server, tmp_path, request):
     (tmp_path / "own.toml").write_text((HERE / "formats/quick.toml").read_text().replace('"delivery"', '"trips"'))
     faults = stage(format=str(tmp_path / "own.toml"), deliberation="none").find(Ruling, "S1").faults
     assert [(fault.check, fault.rule) for fault in faults] == [("trips", "A speech may not mention school trips.")]
+
+
+@pytest.mark.parametrize(
+    "row", ["Pupils: 1 200; Share: 38,7.", "Pupils: 1.200; Share: 0.387.", "Pupils: １２００; Share: 38.7."]
+)
+def test_a_tables_figures_count_however_it_writes_them(case, row):
+    assert not sourcing.trace(case("Of 1,200 pupils, 38.7% checked a phone [E1].", evidence=[row])).unverified
+
+
+def test_a_chinese_speech_reworded_raises_a_doubt(case):
+    earlier = [{"side": "pro", "text": "手机是为抢夺注意力而设计的。课间人人低头，同学之间的交流也少了。"}]
+    again = "手机的设计就是为了抢夺注意力。下课时人人都低着头，同学间交流变少了。"
+    assert CHECKS["repetition"].code(case(again, motion=ZH["motion"], earlier=earlier)).level == "suspect"

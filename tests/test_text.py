@@ -38,6 +38,7 @@ def test_cleaning_drops_what_a_terminal_would_obey():
 
 
 def test_language():
+    assert language_of("Запретить телефоны") == language_of("学校でスマホを禁止すべきだ") == "that of the motion"
     assert [language_of(text) for text in ("Ban TikTok (抖音) in all schools", "应该禁止 TikTok")] == ["en", "zh"]
 
 

@@ -145,4 +145,5 @@ class Record:
             (event.at - before.at).total_seconds()
             for before, event in pairwise(events)
             if not (isinstance(event, Status) and event.state == "running")
+            and not (isinstance(before, Status) and before.state != "running")
         )

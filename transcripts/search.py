@@ -18,6 +18,10 @@ _COMMON = frozenset(
     words("a an and are as at be but by for from has have house in is it not of on or our should that the their they")
     + words("this to was we were will with would you")
 )
+_COMMON_PAIRS = frozenset(
+    " ".join(pair)
+    for pair in ("我们", "我方", "对方", "辩友", "认为", "应该", "因为", "所以", "可以", "这是", "一个", "问题")
+)
 
 
 def searchable(text: str) -> str:
@@ -34,7 +38,7 @@ def terms(text: str) -> list[str]:
     found = words(text)
     single = [word for word in found if word not in _COMMON and not _HAN.match(word)]
     pairs = [f"{a} {b}" for a, b in pairwise(found) if _HAN.match(a) and _HAN.match(b)]
-    return list(dict.fromkeys(single + pairs))
+    return list(dict.fromkeys(single + [pair for pair in pairs if pair not in _COMMON_PAIRS]))
 
 
 def any_of(text: str) -> str:

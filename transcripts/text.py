@@ -50,8 +50,11 @@ def plain(text: str) -> str:
 
 
 def language_of(text: str) -> str:
-    """`zh` when a good part of the words are Chinese, else `en`."""
-    return "zh" if 3 * len(re.findall(f"[{HAN}]", text)) > len(words(text)) else "en"
+    """Told by the script alone: `zh`, `en` for Latin letters, and otherwise words that a prompt can use."""
+    found = words(text)
+    if 3 * len(re.findall(f"[{HAN}]", text)) > len(found) and not re.search("[\u3041-\u3096]", text):
+        return "zh"
+    return "that of the motion" if 2 * sum(word[0] > "\u024f" for word in found) > len(found) else "en"
 
 
 def quotations(text: str) -> Iterator[tuple[str, int, int]]:

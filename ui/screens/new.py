@@ -1,5 +1,6 @@
 """Set up a debate. A motion and the Start button are enough."""
 
+import time
 from typing import Any
 
 import pandas as pd
@@ -16,6 +17,7 @@ from transcripts import wording
 from ui import draw, fields, setup_form, visit
 from ui.screens.live import attempt
 
+_DOUBLE_CLICK_SECONDS = 10
 _SAMPLE = 20_000  # characters of each source: a forecast depends only on a pack's first passages
 
 
@@ -85,9 +87,18 @@ def _start(options: Options) -> None:
             draw.notice(f"The first debate downloads {card.id} ({size}), which adds some minutes.", "warn")
     if st.button("Start the debate", type="primary", width="stretch"):
         with st.spinner("Opening the chamber…"):
-            name = create(options, settings, catalogue).stem
+            name = _created_once(options)
             attempt(name, lambda: background.resume(name, visit.TYPED_KEYS))
         visit.go("live", name)
+
+
+def _created_once(options: Options) -> str:
+    """A second click on Start interrupts the first, and must not make a second debate."""
+    asked, name, when = st.session_state.get("just-made", (None, "", 0))
+    if asked != options or time.monotonic() - when > _DOUBLE_CLICK_SECONDS:
+        made = create(options, load_settings(), visit.catalogue()).stem
+        st.session_state["just-made"] = (options, name := made, time.monotonic())
+    return str(name)
 
 
 def _reuse() -> None:
