@@ -3,14 +3,19 @@
 import json
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from transcripts.errors import explain
 from transcripts.text import IDS, one_line
 
 S = TypeVar("S", bound="Shape")
+
+# These steer a server that enforces schemas. Reading stays lenient, for one that does not.
+SentenceId = Annotated[str, WithJsonSchema({"type": "string", "pattern": r"^S[0-9]+[a-z]*\.[0-9]+$"})]
+SpeechId = Annotated[str, WithJsonSchema({"type": "string", "pattern": "^S[0-9]+[a-z]*$"})]
+AT_LEAST_ONE = Field(json_schema_extra={"minItems": 1})
 
 
 class Shape(BaseModel):

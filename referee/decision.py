@@ -1,12 +1,12 @@
 """A judge's decision as one reply: notes on each speech in order, the clashes, the winner, and only then the marks."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from providers.briefing import Briefing, render
 from providers.calls import Question
-from providers.reading import Shape, ids_in, parse
+from providers.reading import AT_LEAST_ONE, SentenceId, Shape, SpeechId, ids_in, parse
 from transcripts.events import Clash, Marks, Reading
 from transcripts.record import Record
 from transcripts.scores import scores, totals
@@ -14,13 +14,15 @@ from transcripts.setup import Format
 
 
 class Note(Shape):
-    speech: str
+    speech: SpeechId
     note: str = Field(description="What it proved, and what it left unanswered.")
 
 
 class DecidedClash(Shape):
     issue: str
-    sentences: list[str] = Field(description="Ids of both teams' key sentences on this issue.")
+    sentences: Annotated[list[SentenceId], AT_LEAST_ONE] = Field(
+        description="Ids of both teams' key sentences on this issue."
+    )
     ruling: str
     won_by: Literal["A", "B", "neither"]
 
@@ -31,7 +33,7 @@ class Mark(Shape):
 
 
 class MarkedSpeech(Shape):
-    speech: str
+    speech: SpeechId
     marks: list[Mark]
     fix: str = Field(description="The one thing that this speaker should do better.")
 
@@ -39,7 +41,7 @@ class MarkedSpeech(Shape):
 class Decision(Shape):
     notes: list[Note]
     test: str
-    clashes: list[DecidedClash]
+    clashes: Annotated[list[DecidedClash], AT_LEAST_ONE]
     weighing: str
     ignored: str
     winner: Literal["A", "B"]
@@ -74,7 +76,7 @@ def _reading(decision: Decision, view: Record, letters: dict[str, str]) -> Readi
         )
         for clash in decision.clashes
     )
-    if not clashes or not all(clash.sentences and clash.ruling for clash in clashes):
+    if not (clashes := tuple(clash for clash in clashes if clash.sentences and clash.ruling)):
         raise ValueError("give at least one clash, each with a ruling and the ids of sentences in the record")
     marks = tuple(_marks(decision, speech.id, view.setup.format) for speech in view.speeches)
     winner, sums = team_of[decision.winner], totals(view, scores(view, marks))

@@ -1,13 +1,13 @@
 """Note a speech's points, and what each one answers."""
 
 import re
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from providers.briefing import Briefing, render
 from providers.calls import Caller, Question
-from providers.reading import Shape, Unreadable, ids_in, parse
+from providers.reading import AT_LEAST_ONE, SentenceId, Shape, Unreadable, ids_in, parse
 from referee import quoting
 from referee.case import Case, texts
 from transcripts.events import Flowed, Point, Relation, Sentence
@@ -23,13 +23,17 @@ _LEAD_IN = re.compile(r"^.{0,200}?\b(?:because|ignores that) ")
 
 class Noted(Shape):
     label: str = Field(description="The point in at most ten words.")
-    sentences: list[str] = Field(description="The ids of this speech's sentences that make it.")
-    target: str | None = Field(default=None, description="The id of the earlier sentence that it answers, or null.")
+    sentences: Annotated[list[SentenceId], AT_LEAST_ONE] = Field(
+        description="The ids of this speech's sentences that make it."
+    )
+    target: SentenceId | None = Field(
+        default=None, description="The id of the earlier sentence that it answers, or null."
+    )
     relation: Literal["new", "attacks", "supports", "extends", "concedes"]
 
 
 class Notes(Shape):
-    points: list[Noted]
+    points: Annotated[list[Noted], AT_LEAST_ONE]
 
 
 async def flow(caller: Caller, case: Case) -> Flowed:

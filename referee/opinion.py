@@ -5,11 +5,12 @@ from functools import cache
 from typing import Any, Literal
 
 from pydantic import Field, create_model
+from pydantic.json_schema import SkipJsonSchema
 
 from providers.briefing import PASSAGES, Briefing, passages_for, render
 from providers.calls import Caller, Question
 from providers.model import Prompt, Weigh
-from providers.reading import Shape, Unreadable, ids_in, parse
+from providers.reading import SentenceId, Shape, Unreadable, ids_in, parse
 from referee import sourcing, topic
 from referee.case import PASS, Case, Check, Signal, texts
 from referee.checks import CHECKS
@@ -21,7 +22,9 @@ SIDE_MARGIN = 0.25  # log-odds; see docs/accuracy.md
 
 class Opinion(Shape):
     reason: str = Field(description="One sentence, to the team.")
-    sentence: str | None = Field(default=None, description="On a fail, the id of the sentence that shows it best.")
+    sentence: SentenceId | None = Field(
+        default=None, description="On a fail, the id of the sentence that shows it best."
+    )
     verdict: Literal["pass", "fail"]
 
 
@@ -32,8 +35,11 @@ class Leaning(Shape):
 
 @cache
 def _review(names: tuple[str, ...]) -> type[Shape]:
-    """One field for every check, in force or not, so that the schema is the same for every ruling."""
-    fields: dict[str, Any] = dict.fromkeys(names, (Opinion | None, None))
+    """One field for every check, in force or not, so that the schema is the same for every ruling.
+
+    The fields are not nullable in the schema, since providers limit how many unions one may hold.
+    """
+    fields: dict[str, Any] = dict.fromkeys(names, (Opinion | SkipJsonSchema[None], None))
     return create_model("Review", __base__=Shape, **fields)
 
 

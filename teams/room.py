@@ -1,5 +1,6 @@
 """Working alone, voting and settling on a draft. Nothing here knows of sides or speeches."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,7 +41,12 @@ class Room:
 
 class Preference(Shape):
     reason: str = Field(description="One sentence.")
-    draft: str = Field(description="The id of one draft, such as D1.")
+    draft: str = Field(json_schema_extra={"enum": [f"D{number}" for number in range(1, 7)]})
+
+
+def named_in(text: str) -> list[str]:
+    """The ids of drafts and messages, also where a model has written "Draft 2" for D2."""
+    return ids_in(re.sub(r"(?i)\b(d|m)(?:raft|essage)? ?#?(?=\d)", lambda match: match[1].upper(), text))
 
 
 def prose(text: str) -> str:
@@ -75,7 +81,7 @@ async def vote(room: Room, round_number: int, drafts: Sequence[Draft], messages:
 
     def read(text: str) -> Preference:
         reply = parse(text, Preference)
-        named = ids_in(reply.draft)
+        named = named_in(reply.draft)
         if len(named) != 1 or named[0] not in ids:
             raise ValueError(f"draft must be exactly one of {', '.join(ids)}")
         return Preference(reason=clip(reply.reason, LONGEST_REMARK), draft=named[0])
@@ -114,8 +120,8 @@ def standing(messages: Sequence[Message]) -> list[Message]:
 
 
 def concerning(draft: str, messages: Sequence[Message]) -> list[Message]:
-    """The standing messages about a draft, with the answers to them."""
-    thread = {draft}
+    """The standing messages about a draft or about none in particular, with the answers to them."""
+    thread = {draft, ""}
     for message in standing(messages):
         if message.about in thread:
             thread.add(message.id)
@@ -140,6 +146,6 @@ def settle(
         text=next(draft.text for draft in drafts if draft.id == chosen),
         chosen_by=how,
         dissent=tuple(vote.member for vote in votes if vote.draft not in (None, chosen)),
-        challenges=tuple(m.number for m in standing(messages) if m.stance == "challenge" and m.about == chosen),
+        challenges=tuple(m.number for m in standing(messages) if m.stance == "challenge" and m.about in (chosen, "")),
     )
     return room.caller.log.add(plan)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
 from providers.calls import Question
 from providers.model import Blank, Pick, Write, given
-from providers.reading import Shape, Unreadable, ids_in, parse
+from providers.reading import AT_LEAST_ONE, Shape, Unreadable, ids_in, parse
 from teams.chat import go_round
-from teams.room import LONGEST_REMARK, Room, standing
+from teams.room import LONGEST_REMARK, Room, named_in, standing
 from transcripts.events import Draft, Message, Silence, Stance
 from transcripts.setup import Member
 from transcripts.text import clip
@@ -21,7 +22,9 @@ _MESSAGES = TypeAdapter(list[Message])
 
 
 class Remark(Shape):
-    about: str = Field(description="The id of one draft (D1) or one earlier message (M2).")
+    about: str = Field(
+        description="One draft (D1) or one earlier message (M2).", json_schema_extra={"pattern": "^[DM][0-9]+$"}
+    )
     basis: list[str] = Field(description="Ids of the sentences or passages that you checked. Empty if none.")
     text: str = Field(description="At most 50 words.")
     stance: Stance
@@ -29,7 +32,7 @@ class Remark(Shape):
 
 
 class Remarks(Shape):
-    messages: list[Remark]
+    messages: Annotated[list[Remark], AT_LEAST_ONE]
 
 
 async def discuss(room: Room, round_number: int, drafts: Sequence[Draft], before: list[Message]) -> list[Message]:
@@ -91,13 +94,9 @@ def _remarks(text: str, member: Member, drafts: Sequence[Draft], heard: list[Mes
     if first and remarks[0].stance != "challenge":
         raise ValueError("your first message must be a challenge that names a concrete fault")
     for remark in remarks:
-        remark.about = next((name for name in ids_in(remark.about) if name in topics), "")
+        remark.about = next((name for name in named_in(remark.about) if name in topics), "")
         remark.basis = [name for name in ids_in(*remark.basis) if name[0] in "SE"][:6]
-        remark.withdraws = remark.withdraws or None
-        if not remark.about:
-            raise ValueError(f"about must be one of {', '.join(topics)}")
-        if remark.withdraws and remark.withdraws not in own:
-            raise ValueError("withdraws must be null, or the number of a message of your own that still stands")
+        remark.withdraws = remark.withdraws if remark.withdraws in own else None
     return remarks
 
 

@@ -101,7 +101,20 @@ def test_a_split_vote_talks_again_up_to_the_cap_and_a_withdrawn_challenge_falls(
 def test_nobody_can_withdraw_a_teammates_message(stage, server):
     theft = {"messages": [remark("challenge", "D1", "No.", withdraws=1)]}
     server.instead = lambda asked: theft if asked.step == "talk" and 'id="M1"' in asked.prompt else None
-    assert [message.withdraws for message in stage().all(Message)] == [None] * 4
+    record = stage()
+    assert [message.withdraws for message in record.all(Message)] == [None] * 8
+    assert record.find(Plan, "S1").challenges == (1, 2)
+
+
+def test_a_draft_may_be_named_loosely_and_a_challenge_to_none_still_stands(stage, server):
+    replies = {
+        "talk": {"messages": [remark("challenge", "both", "Vague."), remark("challenge", "draft 1", "Thin.")]},
+        "vote": {"reason": "Best.", "draft": "Draft #2"},
+    }
+    server.instead = lambda asked: replies.get(asked.step)
+    record = stage()
+    assert [message.about for message in record.all(Message)[:2]] == ["", "D1"]
+    assert (record.find(Plan, "S1").draft, record.find(Plan, "S1").challenges) == ("D2", (1, 3))
 
 
 @pytest.mark.parametrize("junk", ["yes!", '{"reason": "x", "draft": "D7"}', '{"reason": "x", "draft": "D1 or D2"}', ""])

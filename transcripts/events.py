@@ -95,7 +95,7 @@ class Message(RoomEvent):
     round: int
     number: int
     stance: Stance
-    about: str = Field(description="A draft (D2) or an earlier message (M1).")
+    about: str = Field(description="A draft (D2) or an earlier message (M1). Empty if it named neither.")
     basis: tuple[str, ...] = Field(description="Ids that code found in the record. Empty means not checked.")
     unfound: tuple[str, ...] = ()
     withdraws: int | None = None

@@ -59,7 +59,9 @@ def quoted(record: Record, sentence_id: str) -> str:
 
 def stance(message: Message) -> str:
     verb = {"challenge": "challenges", "support": "supports", "inform": "adds to"}[message.stance]
-    return f"{verb} {message.about}" + (f", withdraws M{message.withdraws}" if message.withdraws else "")
+    return f"{verb} {message.about or 'no draft in particular'}" + (
+        f", withdraws M{message.withdraws}" if message.withdraws else ""
+    )
 
 
 def basis(message: Message) -> str:
