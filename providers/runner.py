@@ -24,7 +24,7 @@ from transcripts.errors import Failed
 from transcripts.text import clip, one_line
 
 CACHE_BYTES = 1.5e9
-FEWEST_KEPT = 4  # a long record gets room for this many prompts, or it would be read again at every step
+FEWEST_KEPT = 5  # a long record gets room for this many prompts, or it would be read again at every step
 WORTH_KEEPING = 100  # tokens not yet cached
 
 # The chat template is applied here and not by mistral.rs, so that a reply can be begun for the model.

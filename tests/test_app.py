@@ -264,6 +264,11 @@ def test_the_password_keys_set_ups_and_examples(page, server, home, monkeypatch,
 
         go(page, "New debate")
         enter(page, "Motion", MOTION)
+        go(page, "Library")
+        sees(page, "No debates yet")
+        settle(page)
+        go(page, "New debate")
+        expect(page.get_by_label("Motion", exact=True)).to_have_value(MOTION)
         page.get_by_text("Saved set-ups").click()
         enter(page, "Name for this set-up", "../year 9")
         press(page, "Save set-up")

@@ -1,7 +1,7 @@
 """What a visitor has open, and what the app holds in memory for everyone."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
@@ -37,6 +37,17 @@ def telling_errors() -> Iterator[None]:
         )
 
 
+def attempt(name: str, act: Callable[[], None]) -> None:
+    """Keeps a refusal on show, since the next poll would otherwise wipe it."""
+    complaints = st.session_state.setdefault("complaints", {})
+    complaints.pop(name, None)
+    st.session_state.pop("pausing", None)
+    try:
+        act()
+    except DebateError as error:
+        complaints[name] = str(error)
+
+
 def go(page: str, debate: str | None = None) -> None:
     st.switch_page(st.session_state["pages"][page], query_params={"debate": debate} if debate else None)
 
@@ -70,11 +81,11 @@ def _example_records() -> list[Record]:
     return presets.library().example_records()
 
 
-def examples() -> None:
+def examples(side_by_side: bool = True) -> None:
     st.subheader("Play an example", anchor=False)
-    records = _example_records()
-    for record, column in zip(records, st.columns(3), strict=False):
-        with column:
+    shelf = st.container(horizontal=side_by_side)
+    for record in _example_records():
+        with shelf.container(border=True, width=380 if side_by_side else "stretch"):
             draw.html("example", record=record)
             if st.button("Play this debate", key=f"play-{record.id}", icon=":material/play_arrow:"):
                 go("playback", record.id)

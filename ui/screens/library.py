@@ -49,7 +49,7 @@ def _filtered(found: list[Summary]) -> pd.DataFrame:
             "Id": [summary.id for summary in found],
         }
     )
-    *columns, dates, order = st.columns(6)
+    *columns, dates, order = st.columns([1, 1, 1, 1, 1.5, 1])
     keep = pd.Series(True, index=frame.index)
     for name, column in zip(("Format", "Models", "Result", "Tags"), columns, strict=True):
         values = frame[name].explode().dropna()
@@ -74,7 +74,7 @@ def _actions(found: list[Summary], frame: pd.DataFrame) -> None:
         summary = found[choices[st.selectbox("Debate", choices)]]
         if summary.reason:
             draw.notice(summary.reason, "bad" if summary.status in ("damaged", "failed") else "warn")
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             if summary.status != "damaged":
                 _open(summary)
             if st.button("Delete", icon=":material/delete:"):

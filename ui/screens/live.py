@@ -8,7 +8,6 @@ import streamlit as st
 from debate import background, presets
 from debate.estimate import higher_limit
 from transcripts import inbox, wording
-from transcripts.errors import DebateError
 from transcripts.events import Call, Choice, Ruling, Speech, speech_id
 from transcripts.record import Record
 from transcripts.scores import verdict
@@ -101,7 +100,7 @@ def _controls(name: str, record: Record, summary: Summary) -> None:
             label,
             icon=icon and f":material/{icon}:",
             type="primary" if primary else "secondary",
-            on_click=attempt,
+            on_click=visit.attempt,
             args=(name, act),
         )
 
@@ -125,14 +124,3 @@ def _controls(name: str, record: Record, summary: Summary) -> None:
     else:
         button("Resume", "play_arrow", lambda: background.resume(name, keys), primary=True)
         button("One more speech", "skip_next", lambda: background.step(name, keys))
-
-
-def attempt(name: str, act: Callable[[], None]) -> None:
-    """Keeps a refusal on show, since the next poll would otherwise wipe it."""
-    complaints = st.session_state.setdefault("complaints", {})
-    complaints.pop(name, None)
-    st.session_state.pop("pausing", None)
-    try:
-        act()
-    except DebateError as error:
-        complaints[name] = str(error)

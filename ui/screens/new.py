@@ -15,7 +15,6 @@ from providers import weights
 from providers.catalogue import BUILT_IN
 from transcripts import wording
 from ui import draw, fields, setup_form, visit
-from ui.screens.live import attempt
 
 _DOUBLE_CLICK_SECONDS = 10
 _SAMPLE = 20_000  # characters of each source: a forecast depends only on a pack's first passages
@@ -24,20 +23,34 @@ _SAMPLE = 20_000  # characters of each source: a forecast depends only on a pack
 def show() -> None:
     st.title("Debate Chamber", anchor=False)
     st.caption("Two teams confer in private and argue a motion. A referee checks every speech, and judges decide.")
-    form = setup_form.Form(st.session_state.get("set-up", Options()), st.session_state.get("set-ups-loaded", 0))
+    form, options = _form(), None
     main, aside = st.columns([2, 1], gap="large")
-    values = None
     with main, visit.telling_errors():
         values = _essentials(form)
         values |= setup_form.details(form, presets.format_named(values["format"]))
-    with aside, st.container(border=True), visit.telling_errors():
-        if values and "teams" in values:
-            _start(checked(Options, **values))
-    with aside, st.expander("Saved set-ups"), visit.telling_errors():
-        _reuse()
-        if values and "teams" in values:
-            _keep(checked(Options, **values))
-    visit.examples()
+        st.session_state["unfinished-set-up"] = options = checked(Options, **values)
+    with aside:
+        with st.container(border=True), visit.telling_errors():
+            _start(options) if options else draw.notice("Correct the set-up first: its message says how.", "warn")
+        with st.expander("Saved set-ups"), visit.telling_errors():
+            _reuse()
+            if options:
+                _keep(options)
+        visit.examples(side_by_side=False)
+
+
+def _form() -> setup_form.Form:
+    """Streamlit forgets a page's widgets on leaving it, so a visit to Settings would otherwise empty the form."""
+    form: setup_form.Form = st.session_state.setdefault("form", setup_form.Form(Options(), 0))
+    if form.key("format") not in st.session_state and (unfinished := st.session_state.get("unfinished-set-up")):
+        return _fill(unfinished)
+    return form
+
+
+def _fill(options: Options) -> setup_form.Form:
+    st.session_state["form"] = form = setup_form.Form(options, st.session_state["form"].loaded + 1)
+    st.session_state["unfinished-set-up"] = options
+    return form
 
 
 def _essentials(form: setup_form.Form) -> dict[str, Any]:
@@ -88,7 +101,8 @@ def _start(options: Options) -> None:
     if st.button("Start the debate", type="primary", width="stretch"):
         with st.spinner("Opening the chamber…"):
             name = _created_once(options)
-            attempt(name, lambda: background.resume(name, visit.TYPED_KEYS))
+            visit.attempt(name, lambda: background.resume(name, visit.TYPED_KEYS))
+        del st.session_state["unfinished-set-up"]
         visit.go("live", name)
 
 
@@ -107,8 +121,7 @@ def _reuse() -> None:
         return
     name = st.selectbox("Saved set-up", names)
     if st.button("Use this set-up"):
-        st.session_state["set-up"] = setups.load(name)
-        st.session_state["set-ups-loaded"] = st.session_state.get("set-ups-loaded", 0) + 1
+        _fill(setups.load(name))
         st.rerun()
 
 

@@ -79,7 +79,7 @@ def _controls(record: Record, place: Place, last: int) -> float:
             stops,
             key="jump",
             label_visibility="collapsed",
-            width=270,
+            width=240,
             on_change=lambda: place.move(stops[st.session_state["jump"]]),
         )
     return SPEEDS[speed]

@@ -41,11 +41,12 @@ def _provider(name: str, settings: Settings) -> None:
     with st.form(f"key-{name}", clear_on_submit=True):
         key = st.text_input(f"Key for {name}", type="password", autocomplete="off").strip()
         keep = st.checkbox("Save it in a file that only I can read. Otherwise it is forgotten when the app closes.")
-        if st.form_submit_button("Use this key") and key:
+        buttons = st.container(horizontal=True)
+        if buttons.form_submit_button("Use this key") and key:
             visit.TYPED_KEYS[variable] = key
             if keep:
                 save_key(variable, key)
-        if st.form_submit_button("Forget the key"):
+        if buttons.form_submit_button("Forget the key"):
             visit.TYPED_KEYS.pop(variable, None)
             if variable in saved_keys():
                 save_key(variable, "")
