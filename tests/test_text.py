@@ -46,6 +46,10 @@ def test_language():
     ("motion", "pro", "con"),
     [
         ("This house would ban zoos.", "We should ban zoos", "We should not ban zoos"),
+        ("TH supports tipping", "We should support tipping", "We should oppose tipping"),
+        ("TH, as a parent, W say no", "As a parent, we should say no", "As a parent, we should not say no"),
+        ("That we should ban zoos", "We should ban zoos", "We should not ban zoos"),
+        ("Should we ban zoos?", "We should ban zoos", "We should not ban zoos"),
         ("THW not pay ransoms", "We should not pay ransoms", "We should pay ransoms"),
         ("THBT art should be free", "Art should be free", "Art should not be free"),
         ("This House believes that the book is dead", "The book is dead", "It is not true that the book is dead"),

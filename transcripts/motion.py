@@ -8,16 +8,18 @@ from pydantic import BaseModel, ConfigDict
 Side = Literal["pro", "con"]
 
 _HOUSE = re.compile(
-    r"\b(?:this house(?:,? (?P<actor>as [^,]+),)? (?P<verb>would|believes?|regrets|supports|opposes|prefers)(?: that)?"
-    r"|(?-i:TH(?P<short>BT|W|B|R|S|O|P)))\b[:,]?\s+",
+    r"\b(?:this house|(?-i:TH))(?:,? \(?(?P<actor>as .{2,80}?)\)?,?)?:? ?"
+    r"(?P<verb>would|will|believes?|regrets?|supports?|opposes?|prefers?|celebrates?|welcomes?|(?-i:BT|[WBRSOPC]))"
+    r"\b(?: that)?[:,]?\s+",
     re.IGNORECASE,
 )
-_SHORT = {"BT": "believes", "B": "believes", "W": "would", "R": "regrets", "S": "supports", "O": "opposes"}
-_VERBS = {
-    "regrets": ("regret", "welcome"),
-    "supports": ("support", "oppose"),
-    "opposes": ("oppose", "support"),
-    "prefers": ("prefer", "not prefer"),
+_QUESTION = re.compile(r"\b(?P<verb>should|must|do|can) we (?P<rest>[^?]+)\?$", re.IGNORECASE)
+_VERBS = {  # by their first letter, which is also how motions abbreviate them
+    "r": ("regret", "welcome"),
+    "s": ("support", "oppose"),
+    "o": ("oppose", "support"),
+    "p": ("prefer", "not prefer"),
+    "c": ("welcome", "regret"),
 }
 _MODAL = re.compile(r"\b(should|must|ought)( not| never)?\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"\b(that|who|which|if|when|idea|belief|narrative)\b", re.IGNORECASE)
@@ -43,18 +45,21 @@ class Motion(Stored):
 
 
 def _positions(text: str) -> tuple[str, str]:
+    if asked := _QUESTION.search(text):
+        we = f"we {asked['verb'].lower()}"
+        return f"{we} {asked['rest']}", f"{we} not {asked['rest']}"
     if text.endswith("?"):
         return f"The answer to the question '{text}' is yes", f"The answer to the question '{text}' is no"
     house = _HOUSE.search(text)
     if not house:
-        claim = re.sub(r"(?i)^(be it )?resolved[:,]?( that)?\s+", "", text)
+        claim = re.sub(r"(?i)^((be it )?resolved[:,]? )?(that,? )?", "", text)
         return claim, _denial(claim)
     setting = text[: house.start()] + (f"{house['actor']}, " if house["actor"] else "")
-    verb, rest = (house["verb"] or _SHORT.get(house["short"], "prefers")).lower(), text[house.end() :]
+    verb, rest = house["verb"].lower().replace("welcome", "celebrate")[0], text[house.end() :]
     if verb in _VERBS:
         pro, con = (f"we should {word} {rest}" for word in _VERBS[verb])
     else:
-        pro = f"we should {rest}" if verb == "would" else rest
+        pro = f"we should {rest}" if verb == "w" else rest
         con = _denial(pro)
     return setting + pro, setting + con
 
