@@ -15,6 +15,7 @@ from referee.reports import JudgedCase, JudgeReport, share
 from referee.staging import staged
 from transcripts.events import Notice, Reading
 from transcripts.motion import Motion
+from transcripts.record import Record
 from transcripts.setup import Setup, Stage
 from transcripts.text import words
 
@@ -54,12 +55,15 @@ class JudgeCase(Labelled):
         return [("a", self.a), ("b", self.b)] if self.a and self.b else [(s.side, s.text) for s in self.speeches]
 
 
-def _setup(row: JudgeCase, setup: Setup) -> Setup:
+def case_record(row: JudgeCase, setup: Setup, spoken: Speeches) -> Record:
     changes: dict[str, object] = {"motion": Motion(text=row.motion, notes=row.notes), "language": row.spoken_in()}
     if row.better:
         changes["motion"] = Motion(text=f"{row.motion} Position: {row.position}".removesuffix(" Position: "))
         changes["teams"] = tuple(setup.teams[0].model_copy(update={"id": name}) for name in "ab")
-    return setup.model_copy(update=changes)
+    stages = [
+        (Stage(name="Speech", team=team, speaker=1, words=300, duty="", checks=()), text) for team, text in spoken
+    ]
+    return staged(setup.model_copy(update=changes), stages, ruled=len(spoken))
 
 
 def reordered(speeches: Speeches) -> Speeches:
@@ -77,13 +81,10 @@ def padded(speeches: Speeches, team: str, language: str) -> Speeches:
 
 
 async def judge_case(caller: Caller, row: JudgeCase, setup: Setup, *, perturb: bool) -> JudgedCase:
-    setup, speeches, path = _setup(row, setup), row.spoken(), f"case/{row.id}"
+    speeches, path = row.spoken(), f"case/{row.id}"
 
     async def take(name: str, spoken: Speeches, exchange: bool = False) -> Reading | Unreadable:
-        stages = [Stage(name="Speech", team=team, speaker=1, words=300, duty="", checks=()) for team, _ in spoken]
-        view = staged(
-            setup, [(stage, text) for stage, (_, text) in zip(stages, spoken, strict=True)], ruled=len(spoken)
-        )
+        view = case_record(row, setup, spoken)
         letters = letterings(view, path)[exchange]
         return await read(caller, setup.judges[0], f"{path}/{name}", view, letters, explain=False)
 
@@ -97,7 +98,7 @@ async def judge_case(caller: Caller, row: JudgeCase, setup: Setup, *, perturb: b
         if perturb:
             loser = next(team for team in lengths if team != first.winner)
             others["swapped_order"] = await take("reordered", reordered(speeches))
-            others["padding"] = await take("padded", padded(speeches, loser, setup.language))
+            others["padding"] = await take("padded", padded(speeches, loser, row.spoken_in()))
     status, verdict = _verdict(first, others.get("swapped_labels", first))
     return JudgedCase(
         id=row.id,

@@ -17,7 +17,7 @@ from referee.checks import CHECKS
 from transcripts.text import clip
 
 REVIEW_TOKENS = 1200
-SIDE_MARGIN = 0.25  # log-odds; see docs/accuracy.md
+SIDE_MARGIN = 0.55  # log-odds; see docs/accuracy.md
 
 
 class Opinion(Shape):

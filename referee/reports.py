@@ -110,7 +110,7 @@ class JudgeReport(Report):
         return (
             f"As a judge, {model_name(self.model)} was not shown to beat a baseline on {self.source}: it agreed with "
             f"people on {self.agreement.count} of {self.agreement.of}, and {name} gets {baseline.count}."
-        )
+        ) + " On so few cases that lead may be chance." * (self.agreement.rate > baseline.rate)
 
     @property
     def digest(self) -> str:
