@@ -23,7 +23,7 @@ from providers.model import ContextFull, Prompt
 from transcripts.errors import Failed
 from transcripts.text import clip, one_line
 
-CACHE_BYTES = 1.5e9
+CACHE_BYTES = 1.1e9
 FEWEST_KEPT = 5  # a long record gets room for this many prompts, or it would be read again at every step
 WORTH_KEEPING = 100  # tokens not yet cached
 
