@@ -18,7 +18,7 @@ from transcripts.motion import Stored
 from transcripts.record import Record
 from transcripts.setup import Setup
 
-LOCAL_READING, LOCAL_WRITING = 45, 8  # tokens a second on two cores
+LOCAL_READING, LOCAL_WRITING = 35, 7  # tokens a second on two cores, allowing for reloads of the model
 SERVED_WAIT, SERVED_WRITING = 3, 60  # seconds before a reply, and tokens a second: a guess
 
 

@@ -28,6 +28,9 @@ class Opinion(Shape):
     verdict: Literal["pass", "fail"]
 
 
+_Given = Opinion | SkipJsonSchema[None]
+
+
 class Leaning(Shape):
     pro: list[float]
     con: list[float]
@@ -39,7 +42,7 @@ def _review(names: tuple[str, ...]) -> type[Shape]:
 
     The fields are not nullable in the schema, since providers limit how many unions one may hold.
     """
-    fields: dict[str, Any] = dict.fromkeys(names, (Opinion | SkipJsonSchema[None], None))
+    fields: dict[str, Any] = dict.fromkeys(names, (_Given, None))
     return create_model("Review", __base__=Shape, **fields)
 
 
