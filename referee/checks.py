@@ -16,7 +16,7 @@ from transcripts.text import words
 
 OFF_TOPIC, FAR_OFF_TOPIC = 0.45, 0.30
 ENOUGH_WORDS = 40  # a shorter speech may be one analogy, so it must be far off before code is sure
-DRIFT, DOUBTFUL_DRIFT = 0.22, 0.30
+DRIFT, DOUBTFUL_DRIFT = 0.15, 0.30
 REWORDED = 0.80
 UNRELATED = 0.35
 

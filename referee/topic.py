@@ -57,9 +57,12 @@ def closeness(case: Case, similarity: Similarity) -> Closeness:
         return max(float(gist @ reference) for reference in references)
 
     ranked = sorted(case.own, key=nearness)
+    rest = ranked[: len(ranked) - (len(ranked) >= 3) - (len(ranked) >= 6)]
+    # An argument may go on in other words than the motion's, so following from its own claim is not drift either.
+    follows = float(similarity.gist(texts(rest)) @ similarity.gist([ranked[-1].text]))
     return Closeness(
         at_best=max(nearness(*case.own), *map(nearness, case.speech.sentences)),
-        substance=nearness(*ranked[: len(ranked) - (len(ranked) >= 3) - (len(ranked) >= 6)]),
+        substance=max(nearness(*rest), follows),
         furthest=next((sentence for sentence in ranked if len(words(sentence.text)) >= 8), ranked[0]),
     )
 
