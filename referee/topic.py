@@ -12,7 +12,7 @@ from transcripts.search import terms
 from transcripts.text import plain, words
 
 _COURTESY = re.compile(
-    r"\b(thanks?|grateful|honou?r(ed)?|pleasure|privilege|delighted|good (morning|afternoon|evening)"
+    r"\b(thank|thanks(?! to)|grateful|honou?r(ed)?|pleasure|privilege|delighted|good (morning|afternoon|evening)"
     r"|ladies and gentlemen"
     r"|beg to (propose|oppose|move)|look forward|(your|for) (time|attention|listening)"
     r"|(important|interesting|complex|fascinating|difficult) (topic|question|motion|debate|issue|subject))\b"

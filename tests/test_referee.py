@@ -260,3 +260,8 @@ def test_a_chinese_speech_reworded_raises_a_doubt(case):
     earlier = [{"side": "pro", "text": "手机是为抢夺注意力而设计的。课间人人低头，同学之间的交流也少了。"}]
     again = "手机的设计就是为了抢夺注意力。下课时人人都低着头，同学间交流变少了。"
     assert CHECKS["repetition"].code(case(again, motion=ZH["motion"], earlier=earlier)).level == "suspect"
+
+
+def test_thanks_to_is_a_reason_and_not_a_courtesy(case):
+    speech = "Pupils stay safe thanks to smartphones. Shy children find friends at school thanks to their phones."
+    assert CHECKS["relevance"].code(case(speech)).level == "pass"
