@@ -25,7 +25,7 @@ WEIGHTS = bytes(range(256)) * 4000
 
 @pytest.mark.skipif(not local.available(), reason="mistral.rs has no wheel for this platform")
 def test_a_whole_debate_on_a_real_model(tmp_path):
-    arguments = command("run", MOTION, "--model", SMALLEST, "--length", 0.5, "--retries", 1, "--json")
+    arguments = command("run", MOTION, "--model", SMALLEST, "--length", 0.5, "--retries", 0, "--json")
     done = subprocess.run(arguments, capture_output=True, text=True, stdin=subprocess.DEVNULL, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     summary = json.loads(done.stdout)
