@@ -25,8 +25,7 @@ _LANGUAGES |= dict.fromkeys(("chinese", "mandarin", "zh", "zh-cn", "zh_cn", "zh-
 
 def set_up(options: Options, settings: Settings, catalogue: Catalogue) -> Setup:
     motion = _motion(options)
-    language = one_line(options.language or language_of(motion.text))
-    language = _LANGUAGES.get(language.lower(), "en" if language.lower() == "en" else language)
+    language = language_for(options.language, motion.text)
     seed = secrets.randbelow(10**6) if options.seed is None else options.seed
     rules = _format(options, seed).in_language(language)
     cast = casting.Cast(options, rules, options.model or settings.model or catalogue.usual_model(), seed, catalogue)
@@ -68,6 +67,11 @@ def prepared_text(source: Source) -> str:
     if not words(text) or len(text) > LONGEST_SPEECH:
         raise BadInput(f"A prepared speech must have some words, and at most {LONGEST_SPEECH:,} characters.")
     return text
+
+
+def language_for(given: str | None, text: str) -> str:
+    language = one_line(given or language_of(text))
+    return _LANGUAGES.get(language.lower(), "en" if language.lower() == "en" else language)
 
 
 def check_language(language: str, models: list[str], catalogue: Catalogue) -> None:

@@ -1,4 +1,4 @@
-"""Run a debate in a process of its own, so that it outlives the page and the app that asked for it."""
+"""Run a debate or a council in a process of its own, so that it outlives the page and the app that asked for it."""
 
 import os
 import subprocess
@@ -28,7 +28,7 @@ def answer(name: str, keys: Mapping[str, str], asked: Asked, values: Mapping[str
     chair.give(name, asked, values)
     deadline = time.monotonic() + START_SECONDS
     while log.is_running(library().own(name)) and time.monotonic() < deadline:
-        if library().load(name).find(Given, asked.path):
+        if library().open(name).find(Given, asked.path):
             return
         time.sleep(0.1)
     resume(name, keys)

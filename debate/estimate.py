@@ -1,11 +1,12 @@
 """What a debate will take: usually, and at worst."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from debate.outlay import Estimate, Outlay, Planned, at_worst, raised, usually
 from providers.calls import is_guided
-from providers.catalogue import Card, Catalogue
+from providers.catalogue import Catalogue
 from providers.model import tokens_in
 from referee import audience, marking
 from referee.concessions import CONCESSION_TOKENS
@@ -18,41 +19,10 @@ from teams.room import DRAFT_TOKENS, VOTE_TOKENS
 from teams.talk import TALK_TOKENS
 from teams.turn import speech_tokens, takes_straw_poll
 from transcripts import clocks
-from transcripts.events import Usage, speech_id
+from transcripts.events import speech_id
 from transcripts.format import Stage
-from transcripts.motion import Stored
 from transcripts.record import Record
 from transcripts.setup import HUMAN, Member, Setup, machines
-
-LOCAL_READING, LOCAL_WRITING = 20, 5.5  # tokens a second on two cores, between the machines in docs/performance.md
-SERVED_WAIT, SERVED_WRITING = 3, 60  # seconds before a reply, and tokens a second: a guess
-
-
-class Outlay(Stored):
-    calls: int
-    input_tokens: int
-    output_tokens: int
-    cost: float | None
-    seconds: float
-
-
-class Estimate(Stored):
-    """The worst case retracts every speech up to the cap, repairs every reply, and fills every token cap.
-
-    Its calls, tokens and cost are bounds. Its time is a guess, at the usual pace.
-    """
-
-    usual: Outlay
-    worst: Outlay
-
-
-@dataclass(frozen=True)
-class _Call:
-    card: Card
-    prompt: int  # usual tokens
-    reply: int
-    cap: int
-    at_once: int = 1  # how many calls share its wait
 
 
 def longest_prompt(setup: Setup) -> int:
@@ -71,22 +41,15 @@ def longest_prompt(setup: Setup) -> int:
 
 def estimate(setup: Setup, catalogue: Catalogue) -> Estimate:
     usual, worst = (_Calls(setup, catalogue, worst).debate() for worst in (False, True))
-    return Estimate(usual=_usual(list(usual)), worst=_worst(worst, setup))
+    return Estimate(usual=usually(list(usual)), worst=at_worst(worst, longest_prompt(setup)))
 
 
 def worst_judgement(setup: Setup, catalogue: Catalogue, judges: Sequence[str]) -> Outlay:
-    return _worst(_Calls(setup, catalogue, worst=True).judging(judges), setup)
+    return at_worst(_Calls(setup, catalogue, worst=True).judging(judges), longest_prompt(setup))
 
 
 def higher_limit(record: Record, reason: str, catalogue: Catalogue) -> list[str]:
-    """Resuming keeps a debate's limits. If one was the reason for stopping, these flags raise it."""
-    worst, limits = estimate(record.setup, catalogue).worst, record.limits
-    higher = {
-        "--max-calls": max(worst.calls, 2 * (limits.calls or 0)),
-        "--max-cost": round(max(worst.cost or 0, 2 * (limits.cost or 0)) + 0.005, 2),
-        "--max-minutes": round(max(worst.seconds / 60, 2 * record.seconds / 60) + 1),
-    }
-    return [word for flag, value in higher.items() if flag in reason for word in (flag, str(value))]
+    return raised(record, reason, estimate(record.setup, catalogue).worst)
 
 
 def _prompt(setup: Setup, number: int) -> int:
@@ -106,14 +69,14 @@ class _Calls:
     catalogue: Catalogue
     worst: bool
 
-    def debate(self) -> Iterator[_Call]:
+    def debate(self) -> Iterator[Planned]:
         for number in self.setup.stage_numbers:
             kind = self.setup.stage(number).kind
             yield from {"speech": self._speech, "vote": self._poll}.get(kind, self._exchange)(number)
         if self.setup.format.decided_by != "swing":
             yield from self.judging(self.setup.judges)
 
-    def judging(self, judges: Sequence[str]) -> Iterator[_Call]:
+    def judging(self, judges: Sequence[str]) -> Iterator[Planned]:
         stages = self.setup.format.stages
         marked = [n for n, s in enumerate(stages, 1) for _ in range(1 if s.kind == "speech" else 2) if s.weight]
         count, whole = len(marked), _prompt(self.setup, len(stages) + 1)
@@ -129,7 +92,7 @@ class _Calls:
                     self._call(model, whole + 900, 600 + 110 * count, decision_tokens(count), 2 * len(judges)) * 2
                 )
 
-    def _speech(self, number: int) -> Iterator[_Call]:
+    def _speech(self, number: int) -> Iterator[Planned]:
         setup, stage, after = self.setup, self.setup.stage(number), _prompt(self.setup, number + 1)
         referee, speaker = setup.referee.model, setup.speaker(number).model
         retries = 0 if setup.referee.tournament or not self.worst else setup.referee.retries
@@ -149,7 +112,7 @@ class _Calls:
             yield from self._call(speaker, after, 3 if self._guided(speaker) else 40, RECEPTION_TOKENS)
             yield from self._dearest([setup.speaker(number)], after, clocks.REPLY_WORDS)
 
-    def _room(self, number: int) -> Iterator[_Call]:
+    def _room(self, number: int) -> Iterator[Planned]:
         team, prompt = self.setup.team(self.setup.stage(number).team), _prompt(self.setup, number)
         deliberation, size = self.setup.deliberation_of(team.id), len(team.members)
         for member in team.members if deliberation != "none" else ():
@@ -162,7 +125,7 @@ class _Calls:
                     yield from self._call(member.model, prompt + 500, 45 if small else 180, TALK_TOKENS)
                 yield from self._call(member.model, prompt + 700, 3 if small else 50, VOTE_TOKENS, size)
 
-    def _exchange(self, number: int) -> Iterator[_Call]:
+    def _exchange(self, number: int) -> Iterator[Planned]:
         setup, stage, prompt = self.setup, self.setup.stage(number), _prompt(self.setup, number + 1)
         members = [member for team in (stage.team, setup.format.opponent(stage)) for member in setup.team(team).members]
         turns = clocks.most_turns(stage) if self.worst else clocks.usual_turns(stage)
@@ -178,7 +141,7 @@ class _Calls:
         if not self._guided(setup.referee.model):
             yield from self._call(setup.referee.model, prompt, 150, CONCESSION_TOKENS)
 
-    def _poll(self, number: int) -> Iterator[_Call]:
+    def _poll(self, number: int) -> Iterator[Planned]:
         house = self.setup.audience
         for index in range(0 if house.live or house.counts else len(house.listeners)):
             model, size = audience.listener_model(self.setup.judges, index), len(house.listeners)
@@ -186,7 +149,7 @@ class _Calls:
                 model, _prompt(self.setup, number), 8 if self._guided(model) else 50, audience.TOKENS, size
             )
 
-    def _dearest(self, members: Sequence[Member], prompt: int, length: int) -> list[_Call]:
+    def _dearest(self, members: Sequence[Member], prompt: int, length: int) -> list[Planned]:
         """A short turn by whichever of these members costs most."""
         model = max(machines(member.model for member in members), key=self._price, default=HUMAN)
         return self._call(model, prompt, round(1.5 * length), turn_tokens(length))
@@ -204,42 +167,5 @@ class _Calls:
     def _guided(self, model: str) -> bool:
         return model != HUMAN and is_guided(self.catalogue.card(model), self.setup.language)
 
-    def _call(self, model: str, prompt: int, reply: int, cap: int, at_once: int = 1) -> list[_Call]:
-        return [] if model == HUMAN else [_Call(self.catalogue.card(model), prompt, reply, cap, at_once)]
-
-
-def _seconds(call: _Call) -> float:
-    if call.card.local:
-        return 120 / LOCAL_READING + call.reply / LOCAL_WRITING  # the prefix cache leaves about 120 tokens to read
-    return (SERVED_WAIT + call.reply / SERVED_WRITING) / call.at_once
-
-
-def _outlay(rows: list[tuple[_Call, int, int, float | None]]) -> Outlay:
-    costs = [cost for *_, cost in rows]
-    return Outlay(
-        calls=len(rows),
-        input_tokens=sum(row[1] for row in rows),
-        output_tokens=sum(row[2] for row in rows),
-        cost=None if None in costs else math.ceil(1e4 * sum(cost or 0 for cost in costs)) / 1e4,
-        seconds=round(sum(_seconds(row[0]) for row in rows)),
-    )
-
-
-def _usual(calls: list[_Call]) -> Outlay:
-    calls = [replace(call, prompt=call.prompt // 4) if call.card.guided else call for call in calls]  # briefer prompts
-    return _outlay(
-        [
-            (c, c.prompt, c.reply, c.card.price.of(Usage(input=c.prompt, output=c.reply)) if c.card.price else None)
-            for c in calls
-        ]
-    )
-
-
-def _worst(calls: Iterable[_Call], setup: Setup) -> Outlay:
-    rows, longest = [], longest_prompt(setup)
-    for call in calls:
-        prompt, reply = min(longest, call.card.context), call.cap + call.card.thinking_tokens
-        rows += [
-            (call, prompt, reply, call.card.price.at_most(prompt, reply) if call.card.price else None)
-        ] * 2  # and its repair
-    return _outlay(rows)
+    def _call(self, model: str, prompt: int, reply: int, cap: int, at_once: int = 1) -> list[Planned]:
+        return [] if model == HUMAN else [Planned(self.catalogue.card(model), prompt, reply, cap, at_once)]

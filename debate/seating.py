@@ -14,7 +14,7 @@ from providers.people import Attend, nobody
 from providers.similarity import Similarity
 from transcripts.errors import Failed
 from transcripts.events import Notice
-from transcripts.log import Log
+from transcripts.log import Log, R
 
 Seated = dict[str, tuple[Card, Model]]
 
@@ -27,8 +27,14 @@ def seat(catalogue: Catalogue, names: Iterable[str]) -> Seated:
 
 @asynccontextmanager
 async def calling(
-    log: Log, seated: Seated, progress: Progress, *, longest_prompt: int, retry_seconds: float, attend: Attend = nobody
-) -> AsyncIterator[Caller]:
+    log: Log[R],
+    seated: Seated,
+    progress: Progress,
+    *,
+    longest_prompt: int,
+    retry_seconds: float,
+    attend: Attend = nobody,
+) -> AsyncIterator[Caller[R]]:
     try:
         for _, model in seated.values():
             await model.prepare(progress)

@@ -1,13 +1,8 @@
-"""One spell of work on a debate's log: take the lock, heed the inbox, run, and record how it ended."""
+"""A spell of work on a debate's log: the debate itself, or a further judgement."""
 
-import asyncio
-import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from debate import chair, trust
 from debate.arranging import check_language, set_up
@@ -16,25 +11,21 @@ from debate.estimate import longest_prompt, worst_judgement
 from debate.importing.officials import appoint
 from debate.options import Allowance, Options
 from debate.presets import library
-from debate.seating import calling, load_similarity, seat
+from debate.seating import load_similarity, seat
 from debate.settings import Settings
+from debate.spell import Onlooker, Spell
 from providers.calls import Caller
 from providers.catalogue import Catalogue
-from providers.people import nobody
 from referee.judging import judge
 from transcripts import inbox
-from transcripts.errors import BadInput, Failed, Stopped, Waiting
+from transcripts.errors import BadInput, Stopped
 from transcripts.events import (
-    Asked,
     CapChoice,
     Choice,
     Event,
-    Given,
-    Overruling,
     Panel,
     Ruling,
     Speech,
-    Status,
     Utterance,
 )
 from transcripts.log import Log
@@ -44,24 +35,13 @@ from transcripts.search import Pack
 from transcripts.setup import HUMAN, Limits, machines
 from transcripts.text import clean, language_of
 
-POLL_SECONDS = 0.2
 
-
-class Watcher:
+class Watcher(Onlooker[Record]):
     """Follows a sitting as it goes. This one is nobody: it shows nothing, and has no say at the cap."""
-
-    def begin(self, record: Record) -> None: ...
-
-    def event(self, record: Record, event: Event) -> None: ...
 
     def speech(self, record: Record, speech_id: str, text: str) -> None: ...
 
-    def progress(self, activity: str, share: float | None) -> None: ...
-
     async def choose(self, speech: Speech) -> Choice | None:
-        return None
-
-    async def answer(self, record: Record, asked: Asked) -> dict[str, str] | None:
         return None
 
 
@@ -72,15 +52,9 @@ def create(options: Options, settings: Settings, catalogue: Catalogue) -> Path:
 
 
 @dataclass
-class Sitting:
-    path: Path
-    settings: Settings
-    catalogue: Catalogue
+class Sitting(Spell[Record]):
     watcher: Watcher = field(default_factory=Watcher)
-    allowance: Allowance = field(default_factory=Allowance)
     speeches: int | None = None  # pause after this many more
-    _pause: bool = False
-    _shown: float = 0
 
     async def debate(self) -> None:
         """Begin or resume. Raises Stopped or Failed, having recorded it."""
@@ -104,7 +78,7 @@ class Sitting:
                 hooks = Chair(before_stage, self._at_cap, lambda name, text: self._speech(record, name, text))
                 await Engine(caller, hooks, Pack(setup.evidence), similarity, trust.caveats(setup.judges)).debate()
 
-            await self._sit(log, setup.models, record.limits, work)
+            await self.sit(log, setup.models, record.limits, work)
 
     async def judgement(self, models: Sequence[str]) -> int:
         """Judge a finished debate anew, on a budget of its own. An interrupted panel of these judges carries on.
@@ -141,82 +115,13 @@ class Sitting:
     ) -> None:
         """Further work on a finished debate. Its limits count from what has been spent."""
         own, self.allowance = self.allowance.over(worst, self.catalogue, models), Allowance()
-        await self._sit(log, models, log.record.spent_and(own), work)
+        await self.sit(log, models, log.record.spent_and(own), work)
 
-    async def _sit(
-        self, log: Log, models: list[str], limits: Limits, work: Callable[[Caller], Awaitable[None]]
-    ) -> None:
-        ready = [seat(self.catalogue, models)]  # a missing key is refused before anything is recorded
-        limits = self.allowance.over(limits, self.catalogue, models)
-        self._heed(log)
-        self._pause = False  # a pause or a stop still in the inbox was meant for an earlier sitting
-        self.watcher.begin(log.record)
-        log.on_event = partial(self._tell, log.record)
-        log.add(Status(state="running", limits=limits if limits != log.record.limits else None))
+    def _longest_prompt(self, record: Record) -> int:
+        return longest_prompt(record.setup)
 
-        async def run() -> None:
-            most, seconds = longest_prompt(log.record.setup), self.settings.retry_seconds
-            attend = partial(self._ask, log)
-            seated = ready.pop() if ready else seat(self.catalogue, models)  # each run closes its connections
-            async with calling(
-                log, seated, self._progress, longest_prompt=most, retry_seconds=seconds, attend=attend
-            ) as caller:
-                await work(caller)
-
-        try:
-            await self._attend(log, run)
-        except (Stopped, Failed, asyncio.CancelledError) as error:
-            state: Literal["failed", "waiting", "stopped"]
-            state = "failed" if isinstance(error, Failed) else "waiting" if isinstance(error, Waiting) else "stopped"
-            with suppress(Failed):  # on a full disk not even this can be written
-                log.add(Status(state=state, reason=str(error) or "Interrupted."))
-            raise
-        else:
-            log.add(Status(state="finished"))
-        finally:
-            inbox.show(self.path, inbox.Live())
-
-    async def _attend(self, log: Log, work: Callable[[], Coroutine[None, None, None]]) -> None:
-        """Run the work, and heed the inbox meanwhile.
-
-        It starts again after an overruling, which changes the record under it, and if what it waits for has just come.
-        """
-        record = log.record
-        while True:
-            task, overruled = asyncio.create_task(work()), len(record.all(Overruling))
-            given = len(record.all(Given))
-            try:
-                while not task.done() and overruled == len(record.all(Overruling)):
-                    await asyncio.wait([task], timeout=POLL_SECONDS)
-                    if self._heed(log) and not task.done():
-                        raise Stopped("Stopped by the viewer.")
-                answered = task.done() and isinstance(task.exception(), Waiting) and given < len(record.all(Given))
-                if task.done() and not answered:
-                    return task.result()
-            finally:
-                task.cancel()
-                await asyncio.gather(task, return_exceptions=True)
-
-    def _heed(self, log: Log) -> bool:
-        """Record what other processes have asked for. True if one of them asked to stop."""
-        stop = False
-        for command in inbox.receive(self.path):
-            stop |= command.do == "stop"
-            self._pause |= command.do == "pause"
-            chair.heed(log, command)
-        return stop
-
-    async def _ask(self, log: Log, asked: Asked) -> Given:
-        """The answer may come from the watcher, or through the inbox from anywhere else."""
-        answer = asyncio.ensure_future(self.watcher.answer(log.record, asked))
-        try:
-            while not (given := log.record.find(Given, asked.path)) and not answer.done():
-                await asyncio.wait([answer], timeout=POLL_SECONDS)
-            if given or (values := answer.result()) is None:
-                return given or await nobody(asked)
-            return Given(path=asked.path, values=values)
-        finally:
-            answer.cancel()
+    def _obey(self, log: Log, command: inbox.Command) -> None:
+        chair.heed(log, command)
 
     async def _at_cap(self, speech: Speech) -> CapChoice:
         choice = await self.watcher.choose(speech)
@@ -234,12 +139,3 @@ class Sitting:
     def _speech(self, record: Record, name: str, text: str) -> None:
         self.watcher.speech(record, name, text := clean(text))
         self._show(inbox.Live(speech=name, text=text))
-
-    def _progress(self, activity: str, share: float | None) -> None:
-        self.watcher.progress(activity, share)
-        self._show(inbox.Live(activity=activity, share=share), at_once=share is None)
-
-    def _show(self, live: inbox.Live, at_once: bool = False) -> None:
-        if at_once or time.monotonic() - self._shown > POLL_SECONDS:
-            self._shown = time.monotonic()
-            inbox.show(self.path, live)

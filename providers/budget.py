@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from transcripts.errors import Stopped
 from transcripts.events import Call, now
-from transcripts.record import Record
+from transcripts.ledger import Ledger
 from transcripts.setup import Limits
 from transcripts.text import counted
 
@@ -14,7 +14,7 @@ from transcripts.text import counted
 class Budget:
     """What was spent is read from the record, so a limit holds across resuming."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Ledger) -> None:
         self._record = record
         self._in_flight: list[float] = []
         self._settled = asyncio.Event()

@@ -16,7 +16,7 @@ from providers.people import Attend, Form, consult, nobody
 from providers.reading import Shape, Unreadable, schema_of
 from transcripts.errors import Failed
 from transcripts.events import Call, Notice, Usage
-from transcripts.log import Log
+from transcripts.log import Log, R
 from transcripts.setup import HUMAN
 from transcripts.text import clean, clip, one_line
 
@@ -52,10 +52,10 @@ def is_guided(card: Card, language: str) -> bool:
     return card.guided and language == "en"
 
 
-class Caller:
+class Caller(Generic[R]):
     def __init__(
         self,
-        log: Log,
+        log: Log[R],
         models: Mapping[str, tuple[Card, Model]],
         *,
         longest_prompt: int,

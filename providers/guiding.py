@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -10,15 +11,17 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from providers.model import Blank, OnText, Pick, Weigh, Write
+from providers.model import Afresh, Blank, OnText, Pick, Weigh, Write
 from providers.runner import Runner, one_of
 from transcripts.text import plain, split_sentences, words
 
 # One spoken sentence. A small model invents every figure and quotation, so it may write neither; a draft's id is
 # the only digit allowed. Denied digits, it reaches for look-alikes, so it has only Latin letters and plain marks.
 _SENTENCE = r'([^\n"\p{N}.!?*#:<>\[\]\x{250}-\x{2012}\x{201A}-\x{10FFFF}]|D[1-6]){12,400}'
+_WITH_FIGURES = _SENTENCE.replace("D[1-6]", r"[0-9](\.[0-9])?")
 _SAMPLING = {"temperature": 0.7, "min_p": 0.06, "dry_multiplier": 0.8, "dry_base": 1.75, "dry_allowed_length": 3}
 _SAMPLINGS = (_SAMPLING, *[_SAMPLING | {"temperature": 1.0, "dry_allowed_length": 2}] * 3)
+_MAY_GO_ON = re.compile(r"(?<!D)\d\.$")  # a decimal point, or a full stop
 _PICKING = 0.7  # temperature
 
 
@@ -28,10 +31,12 @@ class Filling:
     def __init__(self, runner: Runner, start: str, on_text: OnText, halt: threading.Event) -> None:
         self._runner, self._start, self._on_text, self._halt = runner, start, on_text, halt
         self.text = ""
+        self._unseen = 0  # how much of the text the model no longer sees
         self._fields: dict[str, Any] = {}
 
     def fill(self, guide: Sequence[Blank]) -> None:
-        self._keep([blank for blank in guide if not isinstance(blank, Pick) or len(blank.options) > 1])
+        blanks = (blank for blank in guide if not isinstance(blank, Afresh))
+        self._keep([blank for blank in blanks if not isinstance(blank, Pick) or len(blank.options) > 1])
         for blank in guide:
             match blank:
                 case Write():
@@ -39,7 +44,12 @@ class Filling:
                 case Pick():
                     self._fields[blank.field] = blank.options[self._pick(blank)]
                 case Weigh():
-                    self._fields[blank.field] = self._runner.odds(self._so_far() + blank.lead, blank.options)
+                    odds = self._runner.odds(self._so_far() + blank.lead, blank.options)
+                    expected = sum(chance * worth for chance, worth in zip(odds, blank.worth, strict=False))
+                    self._fields[blank.field] = round(expected, 1) if blank.worth else odds
+                case Afresh():
+                    self.text += "\n" * bool(self.text)
+                    self._unseen = len(self.text)
 
     def json(self) -> str:
         nested: dict[str, Any] = {}
@@ -51,7 +61,7 @@ class Filling:
             holder[last] = value
         return json.dumps(_listed(nested), ensure_ascii=False)
 
-    def _keep(self, asked: Sequence[Blank]) -> None:
+    def _keep(self, asked: Sequence[Write | Pick | Weigh]) -> None:
         """Each blank is a request of its own, which reads again whatever is not cached."""
         if len(asked) == 1 and isinstance(asked[0], Pick) and _stem(list(asked[0].options)):
             return  # a vote: it is one request, and the next voter's is answered from memory
@@ -68,7 +78,7 @@ class Filling:
         self._say(blank.lead)
         written = 0
         for sampling in _SAMPLINGS:
-            for sentence in self._sentences(sampling, "[?]" if blank.asks else "[.?]"):
+            for sentence in self._sentences(sampling, blank):
                 said = [plain(earlier) for earlier in split_sentences(self.text)]
                 if any(fuzz.ratio(plain(sentence), earlier) >= 80 for earlier in said):
                     break
@@ -78,14 +88,18 @@ class Filling:
                     return self.text[begin:].strip()
         return self.text[begin:].strip()
 
-    def _sentences(self, sampling: dict[str, float], end: str) -> Iterator[str]:
+    def _sentences(self, sampling: dict[str, float], blank: Write) -> Iterator[str]:
+        body = (_WITH_FIGURES if blank.figures else _SENTENCE) + ("[?]" if blank.asks else "[.?]")
         gap = " " if self.text[-1:].strip() else ""
         opens = not gap or self.text.endswith((".", "?", "!", '"'))
-        grammar = f"{gap}{'[A-Z]' if opens else '[A-Za-z]'}{_SENTENCE}{end}( [A-Z]{_SENTENCE}{end}){{200}}"
+        grammar = f"{gap}{'[A-Z]' if opens else '[A-Za-z]'}{body}( [A-Z]{body}){{200}}"
         sentence = gap
         for piece in self._pieces(grammar, 4000, sampling):
+            if _MAY_GO_ON.search(sentence) and not piece[:1].isdigit():
+                yield sentence
+                sentence = " "
             sentence += piece.lstrip() if sentence == " " else piece  # mistral.rs may trim a reply's first space
-            if sentence.endswith((".", "?")):
+            if sentence.endswith((".", "?")) and not _MAY_GO_ON.search(sentence):
                 yield sentence
                 sentence = " "
 
@@ -94,6 +108,8 @@ class Filling:
         options = list(blank.options)
         if len(options) == 1:
             picked = options[0]
+        elif blank.likeliest:
+            picked = self._narrow(options, temperature=0)
         elif stem := _stem(options):
             odds = self._runner.odds(self._so_far() + stem, [option[-1] for option in options])
             weights = [chance ** (1 / _PICKING) for chance in odds]
@@ -103,10 +119,10 @@ class Filling:
         self._say(picked)
         return picked
 
-    def _narrow(self, options: list[str]) -> str:
+    def _narrow(self, options: list[str], temperature: float = _PICKING) -> str:
         """The model writes until only one option is left. Having it copy out the rest would only take time."""
         begun = ""
-        for piece in self._pieces(one_of(options), 400, {"temperature": _PICKING}):
+        for piece in self._pieces(one_of(options), 400, {"temperature": temperature}):
             begun += piece
             options = [option for option in options if option.lstrip().startswith(begun.lstrip())] or options[:1]
             if len(options) == 1:
@@ -120,7 +136,7 @@ class Filling:
 
     def _so_far(self) -> str:
         self._check_halt()
-        return self._start + self.text
+        return self._start + self.text[self._unseen :]
 
     def _say(self, text: str) -> None:
         self.text += text

@@ -44,6 +44,7 @@ class Write:
     until_words: int = 0
     keep_lead: bool = True
     asks: bool = False  # it must end in a question mark
+    figures: bool = False  # it may hold digits, for a text that has a source to take them from
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,25 @@ class Pick:
     field: str
     lead: str
     options: Mapping[str, Any]
+    likeliest: bool = False  # otherwise it is drawn by chance, as a member's opinion is
 
 
 @dataclass(frozen=True)
 class Weigh:
-    """The field gets each option's probability of coming next after `lead`."""
+    """The field gets each option's probability of coming next after `lead`, or with `worth`, the expected worth."""
 
     field: str
     lead: str
     options: Sequence[str]
+    worth: Sequence[float] = ()
 
 
-Blank = Write | Pick | Weigh
+@dataclass(frozen=True)
+class Afresh:
+    """What follows does not see the reply so far, which a small model would echo and is slow to read again."""
+
+
+Blank = Write | Pick | Weigh | Afresh
 
 
 def given(field: str, value: object) -> Pick:

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from transcripts.errors import Waiting
 from transcripts.events import Asked, Entry, Given
+from transcripts.ledger import Ledger
 from transcripts.log import Log
 from transcripts.translation import reading_in, retold
 
@@ -26,7 +27,7 @@ async def nobody(asked: Asked) -> Given:
     raise Waiting(f"Waiting for the person in the seat {asked.seat}.")
 
 
-async def consult(log: Log, attend: Attend, path: str, make: Callable[[], Form[T]]) -> T:
+async def consult(log: Log[Ledger], attend: Attend, path: str, make: Callable[[], Form[T]]) -> T:
     """Ask until the answer can be used. What they gave comes back with the form, so that nothing is typed twice."""
     language, problem, tries = log.record.setup.language, "", 0
     before: dict[str, str] = {}

@@ -32,6 +32,7 @@ class Figure:
     share: bool  # a percentage, or so many in so many
     tolerance: float
     statistic: bool  # years, ages and small counts are not
+    written: str
 
     def among(self, others: list["Figure"]) -> bool:
         """A table's cell holds a bare number whose unit is in its heading, so a share may match one."""
@@ -70,7 +71,7 @@ def _figure(match: re.Match[str], roughly: bool) -> Figure:
     large = (written[0].isdigit() and value >= 200 and not year) or scale >= 1e4
     figure_of_speech = share and value == 100
     statistic = bool(unit or match["before"] or large) and not figure_of_speech
-    return Figure(value, share, max(tolerance, 0.1 * value if roughly else 0), statistic)
+    return Figure(value, share, max(tolerance, 0.1 * value if roughly else 0), statistic, match[0].strip())
 
 
 def _value(written: str) -> float:

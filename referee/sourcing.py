@@ -53,14 +53,12 @@ class Claim:
 
     def rests_on(self, source: str, cited: bool = False) -> bool:
         """A passage that was not cited must also be on the same subject: any long pack has a 40% somewhere."""
-        own, names = _stems(self.sentence.text), _NAME.findall(self.sentence.text) if self.study else []
+        own, names = stems(self.sentence.text), _NAME.findall(self.sentence.text) if self.study else []
         return (
             all(figure.among(_figures(source)) for figure in self.figures)
             and all(found_in(quotation, source) for quotation in self.quotations)
             and all(name.lower() in plain(source) for name in names)
-            and (
-                cited or len(own & _stems(source)) >= (2 if self.figures or self.quotations or names else len(own) / 2)
-            )
+            and (cited or len(own & stems(source)) >= (2 if self.figures or self.quotations or names else len(own) / 2))
         )
 
 
@@ -69,7 +67,7 @@ _figures = lru_cache(maxsize=4096)(figures_in_source)
 
 
 @lru_cache(maxsize=4096)
-def _stems(text: str) -> frozenset[str]:
+def stems(text: str) -> frozenset[str]:
     return frozenset(term[:5] for term in terms(text))
 
 

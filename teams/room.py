@@ -16,6 +16,7 @@ from providers.people import Form
 from providers.reading import Shape, Unreadable, ids_in, parse, prose
 from teams import forms
 from transcripts.events import Draft, Entry, Message, Plan, Silence, Vote
+from transcripts.ledger import Ledger
 from transcripts.setup import Member, shuffled
 from transcripts.text import clip, one_line
 from transcripts.translation import tr
@@ -30,17 +31,18 @@ class Room:
     path: str
     team: str
     members: Sequence[Member]
-    caller: Caller
+    caller: Caller[Ledger]
     briefing: Callable[[Member, str], Iterable[Prompt]]  # puts the occasion before a member's task
     known_ids: Container[str]  # what a message may give as its basis
     quotable: Mapping[str, str]  # sentences and their ids, for a guided member to choose a basis from
+    templates: str = "teams"  # the package whose prompts word the draft, the talk and the vote
 
     def guided(self, member: Member) -> bool:
         return self.caller.guided(member.model, self.caller.log.record.setup.language)
 
     def prompts(self, member: Member, template: str, **values: object) -> Callable[[], Iterable[Prompt]]:
         task = render(
-            f"teams/{template}",
+            f"{self.templates}/{template}",
             self.caller.log.record.setup.language,
             member=member,
             guided=self.guided(member),

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from loopback import Loopback
 from scripted import MOTION, Scripted
+from scripted_councils import Councillors
 
 import debate
 from debate.presets import library
@@ -56,6 +58,24 @@ def stage(server):
 
     def run(motion=MOTION, **options):
         return library().load(debate.run(motion, **{"model": "openai:test", "seed": 1, **options}).id)
+
+    return run
+
+
+@pytest.fixture
+def seats(server):
+    """The loopback server, answering as a council's members."""
+    server.answer = Councillors()
+    return server.answer
+
+
+@pytest.fixture
+def convene(cli, seats):
+    """Run a council's command, and return its JSON with the exit status added."""
+
+    def run(*arguments):
+        ended = cli(*arguments, *["--model", "openai:test"] * ("--model" not in arguments), "--seed", 1, "--json")
+        return json.loads(ended.stdout) | {"exit": ended.returncode}
 
     return run
 

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from debate import presets
+from debate.councils import inspecting, refine, warnings
+from referee import proofing
 from referee.checks import CHECKS
 from transcripts.translation import phrases, reading_in, retold, tr
 
@@ -40,6 +42,8 @@ def used():
     for path in sources("*.html"):
         yield from re.findall(r'\btr\("([^"]+)"', path.read_text())
     yield from (text for check in CHECKS.values() for text in (check.rule, check.guidance) if text)
+    for module in (warnings, refine, inspecting, proofing):
+        yield from (text for name, text in vars(module).items() if name.isupper() and str(text).endswith("."))
     yield from (*presets.personas(), *presets.personas().values(), *presets.listeners())
 
 

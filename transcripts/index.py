@@ -6,7 +6,11 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from transcripts.councils.minutes import Minutes
+from transcripts.councils.steps import written
+from transcripts.ledger import Ledger
 from transcripts.log import Damaged, Reader, is_running
+from transcripts.record import Record
 from transcripts.search import TOKENIZER, all_of, searchable
 from transcripts.summary import Summary, summarise
 
@@ -70,9 +74,10 @@ def _refresh(database: sqlite3.Connection, folder: Path) -> None:
 
 def _read(path: Path, changed_ns: int) -> tuple[Summary, str]:
     try:
-        record = Reader(path).record
+        record = Reader(path, Ledger).record
     except (Damaged, OSError) as error:
         changed = datetime.fromtimestamp(changed_ns / 1e9, UTC)
         return Summary(id=path.stem, status="damaged", reason=str(error), created=changed), ""
-    text = "\n".join([record.setup.motion.text, *record.tags, *(said.text for said in record.heard)])
+    said = [each.text for each in record.heard] if isinstance(record, Record) else []
+    text = "\n".join([record.title, *record.tags, *said, *(written(record) if isinstance(record, Minutes) else ())])
     return summarise(record).model_copy(update={"id": path.stem}), text

@@ -1,4 +1,4 @@
-"""The debates that a user has stored, and the examples that ship with the product."""
+"""The debates and councils that a user has stored, and the examples that ship with the product."""
 
 import re
 import secrets
@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from transcripts import inbox, index, log
+from transcripts.councils.charter import Charter
 from transcripts.errors import BadInput, disk_fault
 from transcripts.events import AnyEvent, Event, Header, Tags
+from transcripts.events.councils import CouncilHeader
+from transcripts.ledger import Ledger
 from transcripts.places import write_whole
 from transcripts.record import Record
 from transcripts.setup import Setup
@@ -26,9 +29,17 @@ class Library:
     examples: Path
 
     def create(self, setup: Setup, events: Iterable[Event] = (), **header: Any) -> Path:
-        path = self.folder / f"{''.join(secrets.choice(_ID_LETTERS) for _ in range(8))}.jsonl"
+        path = self._fresh()
         log.create(path, Header(id=path.stem, setup=setup, **header), events)
         return path
+
+    def convene(self, charter: Charter, events: Iterable[Event] = ()) -> Path:
+        path = self._fresh()
+        log.create(path, CouncilHeader(id=path.stem, setup=charter), events)
+        return path
+
+    def _fresh(self) -> Path:
+        return self.folder / f"{''.join(secrets.choice(_ID_LETTERS) for _ in range(8))}.jsonl"
 
     def find(self, name: str) -> Path:
         """By its id, or by as much of the start of it as tells it from the others."""
@@ -53,9 +64,13 @@ class Library:
     def load(self, name: str) -> Record:
         return log.Reader(self.find(name)).record
 
+    def open(self, name: str) -> Ledger:
+        """A debate's Record, or a council's Minutes."""
+        return log.Reader(self.find(name), Ledger).record
+
     def summary(self, name: str) -> Summary:
         running = log.is_running(self.find(name))  # asked first, so that a debate ending now is not called stopped
-        return summarise(self.load(name), running)
+        return summarise(self.open(name), running)
 
     def listing(self, query: str = "") -> list[Summary]:
         return index.listing(self.folder, query)
@@ -71,7 +86,7 @@ class Library:
         if log.is_running(path := self.own(name)):
             inbox.send(path, inbox.Command(do="add", event=event))
         else:
-            with log.Log(path) as writer:
+            with log.Log(path, Ledger) as writer:
                 writer.add(event)
 
     def delete(self, name: str) -> str:

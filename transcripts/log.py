@@ -1,19 +1,27 @@
-"""One append-only JSONL file per debate: many readers, one writer."""
+"""One append-only JSONL file per debate or council: many readers, one writer."""
 
 import json
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Generic, Self
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypeVar
 
+from transcripts.councils.minutes import Minutes
 from transcripts.errors import BadInput, Failed, disk_fault
 from transcripts.events import EVENTS, VERSION, Event, Header
+from transcripts.events.councils import COUNCIL_EVENTS, CouncilHeader
+from transcripts.ledger import E, Ledger
 from transcripts.places import write_whole
-from transcripts.record import E, Record
+from transcripts.record import Record
+
+R = TypeVar("R", bound=Ledger, default=Record, covariant=True)
+
+_HEADERS: TypeAdapter[Header | CouncilHeader] = TypeAdapter(Header | CouncilHeader)
 
 
 class Damaged(BadInput):
@@ -24,36 +32,49 @@ class Busy(Failed):
     """Another process is writing this log."""
 
 
-class Reader:
-    """Follows a log as it grows. A torn last line is left for later."""
+class Reader(Generic[R]):
+    """Follows a log as it grows. A torn last line is left for later.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    `kind` is what the caller can deal with: a debate's Record, a council's Minutes, or Ledger for either.
+    """
+
+    def __init__(self, path: Path, kind: type[R] = Record) -> None:  # type: ignore[assignment]
+        self.path, self._kind = path, kind
         self._identity: tuple[int, bytes] | None = None
         self.catch_up()
 
-    def catch_up(self) -> Record:
+    def catch_up(self) -> R:
         with self.path.open("rb") as file:
             first = file.readline()
             identity = os.fstat(file.fileno()).st_ino, first
             if identity != self._identity:  # an import may have replaced the file
-                self.record, self.size, self._identity = Record(_header(first, self.path)), len(first), identity
+                self.record, self.size, self._identity = self._begun(first), len(first), identity
+            events = COUNCIL_EVENTS if isinstance(self.record, Minutes) else EVENTS
             file.seek(self.size)
             for line in file:
                 if not line.endswith(b"\n"):
                     break
                 try:
-                    self.record.add(EVENTS.validate_json(line))
+                    self.record.add(events.validate_json(line))
                 except ValidationError:
                     raise _damaged(self.path, len(self.record.events) + 2) from None
                 self.size += len(line)
         return self.record
 
+    def _begun(self, first: bytes) -> R:
+        header, name = _header(first, self.path), self.path.stem
+        record = Record(header) if isinstance(header, Header) else Minutes(header)
+        if isinstance(record, self._kind):
+            return record
+        if isinstance(record, Minutes):
+            raise BadInput(f"{name} is a council, and this needs a debate. Read it with: debate show {name}")
+        raise BadInput(f"{name} is a debate, and this needs a council. Read it with: debate show {name}")
 
-def _header(line: bytes, path: Path) -> Header:
+
+def _header(line: bytes, path: Path) -> Header | CouncilHeader:
     header, version = None, 0
     try:
-        header = Header.model_validate_json(line)
+        header = _HEADERS.validate_json(line)
         version = header.version
     except ValidationError:
         with suppress(ValueError, KeyError, TypeError):
@@ -99,19 +120,19 @@ def is_running(path: Path) -> bool:
     return False
 
 
-def create(path: Path, header: Header, events: Iterable[Event] = ()) -> None:
+def create(path: Path, header: Header | CouncilHeader, events: Iterable[Event] = ()) -> None:
     write_whole(path, "".join(line.model_dump_json() + "\n" for line in (header, *events)))
 
 
-class Log:
+class Log(Generic[R]):
     """The one writer. An event is on disk before anything acts on it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, kind: type[R] = Record) -> None:  # type: ignore[assignment]
         self.path = path
         self.on_event: Callable[[Event], None] = lambda event: None
         self._lock = lock(path)
         try:
-            reader = Reader(path)
+            reader = Reader(path, kind)
         except BaseException:
             self._lock.release()
             raise

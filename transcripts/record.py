@@ -2,61 +2,43 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
-from itertools import dropwhile, pairwise
-from typing import TypeVar, cast
 
 from transcripts.events import (
-    Address,
     Annotation,
     Asked,
-    Call,
     CapChoice,
-    ClassVote,
     Closed,
     Event,
-    Given,
     Header,
-    Notice,
     Overruling,
     RoomEvent,
     Ruling,
     Sentence,
     Speech,
     Spoken,
-    Status,
-    Tags,
     Utterance,
     speech_id,
     stage_of,
 )
-from transcripts.setup import Limits, Passage
+from transcripts.ledger import Ledger
+from transcripts.setup import Setup
 
-E = TypeVar("E", bound=Event)
 
+class Record(Ledger):
+    header: Header
+    setup: Setup
 
-class Record:
     def __init__(self, header: Header, events: Iterable[Event] = ()) -> None:
-        self.header = header
-        self.id = header.id
-        self.setup = header.setup
         self.imported = header.kind == "import"  # people held it elsewhere, so all its speeches come before any ruling
-        self.events: list[Event] = []
-        self._by_type: dict[type[Event], list[Event]] = defaultdict(list)
-        self._by_path: dict[tuple[type[Event], str], Event] = {}
         self._rooms: dict[str, list[RoomEvent]] = defaultdict(list)
         self._sentences: dict[str, Sentence] = {}
         self._stages: dict[int, list[Spoken]] = defaultdict(list)
         self._overruled: dict[str, Overruling] = {}
         self._heard: list[Spoken] | None = None
-        for event in events:
-            self.add(event)
+        super().__init__(header, events)
 
     def add(self, event: Event) -> None:
-        self.events.append(event)
-        self._by_type[type(event)].append(event)
-        if event.path:
-            self._by_path[type(event), event.path] = event
+        super().add(event)
         if isinstance(event, RoomEvent):
             self._rooms[event.room].append(event)
         elif isinstance(event, Spoken):
@@ -66,13 +48,6 @@ class Record:
             self._overruled.update(dict.fromkeys((event.speech, *event.displaces), event))
         if isinstance(event, Spoken | Ruling | CapChoice | Overruling):
             self._heard = None
-
-    def all(self, kind: type[E]) -> list[E]:
-        return cast(list[E], list(self._by_type.get(kind, ())))
-
-    def find(self, kind: type[E], path: str) -> E | None:
-        """Speeches, rulings, plans, flows and choices at the cap all have the speech's id as their path."""
-        return cast(E | None, self._by_path.get((kind, path)))
 
     def room(self, speech_id: str) -> list[RoomEvent]:
         return list(self._rooms.get(speech_id, ()))
@@ -84,10 +59,6 @@ class Record:
         """The whole of a speech or a turn, by its id or by the id of one of its sentences."""
         name = name.partition(".")[0]
         return self.find(Speech, name) or self.find(Utterance, name)
-
-    @cached_property
-    def passages(self) -> dict[str, Passage]:
-        return {passage.id: passage for passage in self.setup.evidence}
 
     def attempts(self, stage: int) -> list[Speech]:
         return [said for said in self._stages.get(stage, ()) if isinstance(said, Speech)]
@@ -153,7 +124,7 @@ class Record:
     @property
     def at_cap(self) -> Speech | None:
         """The retracted speech, if any, whose retries have run out and whose fate is not yet chosen."""
-        speech = next(reversed(self.all(Speech)), None)
+        speech = self.last(Speech)
         if speech is None or self.retries_left(speech) or self.find(CapChoice, speech.id):
             return None
         ruling = self.find(Ruling, speech.id)
@@ -178,10 +149,9 @@ class Record:
     @property
     def awaited(self) -> list[Asked]:
         """What people have been asked and have not yet given, unless the chair has since made it moot."""
-        waiting = [asked for asked in self.all(Asked) if not self.find(Given, asked.path)]
         return [
             asked
-            for asked in waiting
+            for asked in super().awaited
             if asked.stage in (None, self.stages_done + 1)
             and not (
                 asked.stage and "/attempt/" in asked.path and "/turn/" not in asked.path and self.standing(asked.stage)
@@ -197,47 +167,3 @@ class Record:
     @property
     def retractions(self) -> int:
         return sum(ruling.outcome == "retract" for ruling in self.all(Ruling))
-
-    @property
-    def last_status(self) -> Status | None:
-        return next(reversed(self.all(Status)), None)
-
-    @property
-    def limits(self) -> Limits:
-        return next((status.limits for status in reversed(self.all(Status)) if status.limits), self.setup.limits)
-
-    def spent_and(self, more: Limits) -> Limits:
-        """Limits that allow `more` on top of what has been spent."""
-        calls = self.all(Call)
-        return Limits(
-            calls=None if more.calls is None else len(calls) + more.calls,
-            cost=None if more.cost is None else sum(call.cost or 0 for call in calls) + more.cost,
-            minutes=None if more.minutes is None else self.seconds / 60 + more.minutes,
-        )
-
-    @property
-    def notices(self) -> list[str]:
-        return list(dict.fromkeys(notice.text for notice in self.all(Notice)))
-
-    @property
-    def tags(self) -> tuple[str, ...]:
-        return next((event.tags for event in reversed(self.all(Tags))), ())
-
-    @property
-    def cost(self) -> float | None:
-        """US dollars so far, or None if any call's price is unknown."""
-        costs = [call.cost for call in self.all(Call)]
-        return None if None in costs else sum(cost or 0.0 for cost in costs)
-
-    @property
-    def seconds(self) -> float:
-        """Time spent running. The gaps before resuming do not count, nor does waiting for a person."""
-        begun = dropwhile(lambda event: not isinstance(event, Status), self.events)  # a fork inherits no time
-        events = (event for event in begun if not isinstance(event, Tags | Annotation | ClassVote))
-        return sum(
-            (event.at - before.at).total_seconds()
-            for before, event in pairwise(events)
-            if not (isinstance(event, Status) and event.state == "running")
-            and not (isinstance(before, Status) and before.state != "running")
-            and not isinstance(event, Given | Overruling | Address)
-        )

@@ -1,12 +1,16 @@
-"""A debate in a few fields: what `--json` prints and the library lists."""
+"""A debate or a council in a few fields: what `--json` prints and the library lists."""
 
 from datetime import datetime
 from functools import cache
-from typing import Literal
+from typing import Any, Literal, cast
 
 from pydantic import Field
 
+from transcripts.councils import naming
+from transcripts.councils.minutes import Minutes
 from transcripts.events import Call, Message
+from transcripts.events.councils import Conclusion
+from transcripts.ledger import Ledger
 from transcripts.motion import Stored
 from transcripts.record import Record
 from transcripts.scores import verdict
@@ -17,6 +21,7 @@ State = Literal["finished", "running", "waiting", "stopped", "failed", "damaged"
 
 class Summary(Stored):
     id: str
+    kind: Literal["debate", "council"] = "debate"
     status: State
     reason: str = ""
     motion: str = ""
@@ -28,6 +33,7 @@ class Summary(Stored):
     models: tuple[str, ...] = ()
     winner: str | None = None
     result: Literal["win", "too_close", "void"] | None = None
+    conclusion: Conclusion | None = Field(default=None, description="How a council ended.")
     totals: dict[str, float] = Field(default_factory=dict)
     speeches: int = 0
     retractions: int = 0
@@ -39,6 +45,8 @@ class Summary(Stored):
 
     @property
     def outcome(self) -> str:
+        if self.conclusion:
+            return naming.conclusion(self.conclusion)
         return _outcome(self.result, self.winner, reader_language())
 
 
@@ -50,15 +58,17 @@ def _outcome(result: str | None, winner: str | None, language: str) -> str:
     return tr("Too close") if result == "too_close" else tr("No winner") if result else ""
 
 
-def summarise(record: Record, running: bool = False) -> Summary:
+def summarise(record: Ledger, running: bool = False) -> Summary:
     """`running` is whether a writer holds the lock: the log alone cannot tell that from a kill."""
-    last, decided = record.last_status, verdict(record)
+    own = _of_council(record) if isinstance(record, Minutes) else _of_debate(cast(Record, record))
+    last = record.last_status
     status: State = "stopped"
-    unbegun = "It was imported, and is not yet refereed or judged." if record.imported else "It has not begun."
+    imported = record.header.kind == "import"
+    unbegun = "It was imported, and is not yet refereed or judged." if imported else "It has not begun."
     reason = "It was interrupted." if last else unbegun
     if running:
         status, reason = "running", ""
-    elif decided:
+    elif own.get("result") or own.get("conclusion"):
         status, reason = "finished", ""
     elif last and last.state != "running":
         status, reason = last.state, last.reason
@@ -66,21 +76,29 @@ def summarise(record: Record, running: bool = False) -> Summary:
         id=record.id,
         status=status,
         reason=reason,
-        motion=record.setup.motion.text,
-        format=record.setup.format.name,
+        motion=record.title,
         language=record.setup.language,
-        parent=record.header.parent,
         waiting_for=tuple(dict.fromkeys(asked.seat for asked in record.awaited)),
         created=record.header.at,
         models=tuple(record.setup.models),
-        winner=decided.winner if decided else None,
-        result=decided.result if decided else None,
-        totals=decided.totals if decided else {},
-        speeches=len(record.speeches),
-        retractions=record.retractions,
         room_messages=len(record.all(Message)),
         calls=len(record.all(Call)),
         cost=record.cost,
         seconds=round(record.seconds, 1),
         tags=record.tags,
+        **own,
     )
+
+
+def _of_debate(record: Record) -> dict[str, Any]:
+    decided = verdict(record)
+    return {
+        "format": record.setup.format.name,
+        "parent": record.header.parent,
+        "speeches": len(record.speeches),
+        "retractions": record.retractions,
+    } | ({"winner": decided.winner, "result": decided.result, "totals": decided.totals} if decided else {})
+
+
+def _of_council(minutes: Minutes) -> dict[str, Any]:
+    return {"kind": "council", "format": minutes.setup.procedure, "conclusion": minutes.conclusion}

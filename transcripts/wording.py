@@ -23,6 +23,7 @@ from transcripts.events import (
     stage_of,
 )
 from transcripts.flow import Entry, Row
+from transcripts.ledger import Ledger
 from transcripts.marks import Score
 from transcripts.record import Record
 from transcripts.scores import Verdict
@@ -42,7 +43,7 @@ def duration(seconds: float) -> str:
     return tr("{:.0f} min", seconds / 60) if seconds < 7200 else tr("{:.1f} h", seconds / 3600)
 
 
-def spending(record: Record, calls: int) -> str:
+def spending(record: Ledger, calls: int) -> str:
     count = tr("1 call") if calls == 1 else tr("{:,} calls", calls)
     return tr("{} in {}; cost {}", count, duration(record.seconds), money(record.cost))
 

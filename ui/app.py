@@ -6,7 +6,21 @@ import streamlit as st
 
 from transcripts.translation import reading_in, tr
 from ui import door, visit
-from ui.screens import compare, flow, formats, importing, lesson, library, live, new, playback, scores, series, settings
+from ui.screens import (
+    compare,
+    councils,
+    flow,
+    formats,
+    importing,
+    lesson,
+    library,
+    live,
+    new,
+    playback,
+    scores,
+    series,
+    settings,
+)
 
 st.set_page_config(page_title="Debate Chamber", page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
 st.html(Path(__file__).with_name("chamber.css"))
@@ -21,6 +35,7 @@ with reading_in(visit.choose_language()):
             ("flow", tr("Flow"), flow),
             ("lesson", tr("Lesson"), lesson),
             ("library", tr("Library"), library),
+            ("councils", tr("Councils"), councils),
             ("settings", tr("Settings"), settings),
         ),
         tr("More"): (

@@ -1,4 +1,4 @@
-"""Downloading one debate, or many as an archive. A file is built only when its button is pressed."""
+"""Downloading one debate or council, or many debates as an archive. A file is built only when its button is pressed."""
 
 from functools import partial
 from typing import Any
@@ -7,6 +7,7 @@ import streamlit as st
 
 from debate import presets
 from transcripts import exports
+from transcripts.exports.council import KINDS as COUNCIL_KINDS
 from transcripts.log import is_running
 from transcripts.sight import CHAIR, seats
 from transcripts.translation import LANGUAGES, retold, tr
@@ -21,6 +22,16 @@ def one(name: str) -> None:
         _button(tr("Download"), name, kind, choices, f".{kind}")
         if choices["part"] == "worksheet":
             _button(tr("Download the key"), name, kind, choices | {"part": "key"}, f"-key.{kind}")
+
+
+def council(name: str) -> None:
+    kinds = _kinds() | {"html": tr("Page that works offline (HTML)")}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = _pick(tr("Kind of file"), {each: kinds[each] for each in COUNCIL_KINDS}, "council-kind", 300)
+        proceedings = not st.checkbox(tr("The result alone"))
+        _button(tr("Download"), name, kind, {"rooms": proceedings, "part": None}, f".{kind}")
+    if kind == "pdf":
+        _check_fonts()
 
 
 def many(names: list[str]) -> None:
@@ -38,7 +49,7 @@ def many(names: list[str]) -> None:
 
 
 def _button(label: str, name: str, kind: str, choices: dict[str, Any], ending: str) -> None:
-    table = f"-{choices['part']}" if kind == "csv" else ""
+    table = f"-{choices['part']}" if kind == "csv" and choices["part"] else ""
     st.download_button(
         label,
         partial(_export, name, kind, choices),
@@ -52,7 +63,7 @@ def _button(label: str, name: str, kind: str, choices: dict[str, Any], ending: s
 
 def _export(name: str, kind: str, choices: dict[str, Any]) -> bytes:
     running = is_running(presets.library().find(name))
-    return exports.export(presets.library().load(name), kind, running=running, **choices)
+    return exports.export(presets.library().open(name), kind, running=running, **choices)
 
 
 def _archive(names: list[str], kind: str, choices: dict[str, Any]) -> bytes:

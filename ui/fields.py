@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from debate import evidence
 from debate.evidence import Source
@@ -56,6 +57,14 @@ def speech(label: str, value: str, key: str) -> Source | None:
             draw.refusal(str(error))
             return None
     return Source(text=typed) if typed.strip() else None
+
+
+def unpacked(uploads: Sequence[UploadedFile]) -> dict[str, list[Source]]:
+    """Each upload's text, by the file's id. It is read once, and not on every rerun."""
+    known: dict[str, list[Source]] = st.session_state.get("unpacked", {})
+    found = {file.file_id: known.get(file.file_id) or evidence.unpack(file.name, file.getvalue()) for file in uploads}
+    st.session_state["unpacked"] = found
+    return found
 
 
 def form(

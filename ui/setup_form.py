@@ -132,11 +132,8 @@ def _evidence(form: Form, rules: Format) -> dict[str, Any]:
         tr("Keep the set-up's evidence (sources: {})", len(kept)), True, form.key("keep")
     ):
         sources += kept
-    unpacked: dict[str, list[Source]] = st.session_state.get("unpacked", {})
     uploads = st.file_uploader(tr("Text, Markdown, PDF, Word or CSV files"), evidence.KINDS, True, form.key("files"))
-    st.session_state["unpacked"] = unpacked = {
-        file.file_id: unpacked.get(file.file_id) or evidence.unpack(file.name, file.getvalue()) for file in uploads
-    }
+    unpacked = fields.unpacked(uploads)
     for file in uploads:
         st.text(file.name)
         team = holders[st.selectbox(tr("Who holds this file"), holders, key=form.key(file.file_id))]

@@ -70,8 +70,9 @@ def attempt(name: str, act: Callable[[], None]) -> None:
         complaints[name] = str(error)
 
 
-def go(page: str, debate: str | None = None) -> None:
-    st.switch_page(st.session_state["pages"][page], query_params={"debate": debate} if debate else None)
+def go(page: str, name: str | None = None) -> None:
+    kind = "council" if page == "councils" else "debate"
+    st.switch_page(st.session_state["pages"][page], query_params={kind: name} if name else None)
 
 
 def chosen(page: str = "playback") -> str | None:

@@ -8,10 +8,11 @@ from contextlib import suppress
 
 import typer
 
-from debate.cli import auditing, browsing, chairing, exporting, importing, running, series, teaching, tools
+from debate.cli import auditing, browsing, chairing, councils, exporting, importing, running, series, teaching, tools
 
 app = typer.Typer(
-    help="Stage debates between AI teams, with a referee and judges. Add --debug to any command to see a traceback.",
+    help="Stage debates between AI teams, with a referee and judges, or put a question to a council. "
+    "Add --debug to any command to see a traceback.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -20,6 +21,7 @@ app = typer.Typer(
 for commands in (
     running.app,
     browsing.app,
+    councils.app,
     chairing.app,
     exporting.app,
     importing.app,

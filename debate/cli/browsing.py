@@ -1,11 +1,15 @@
-"""The commands that read stored debates: list, show and delete."""
+"""The commands that read stored debates and councils: list, show and delete."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from debate.cli.flags import Id, Json, Rooms, Seat
+
+if TYPE_CHECKING:
+    from transcripts.councils.minutes import Minutes
+    from transcripts.summary import Summary
 
 app = typer.Typer()
 
@@ -16,7 +20,7 @@ def list_debates(
     examples: Annotated[bool, typer.Option("--examples", help="List the shipped examples instead.")] = False,
     as_json: Json = False,
 ) -> None:
-    """List stored debates, newest first."""
+    """List stored debates and councils, newest first."""
     from debate.cli.output import console, print_json, say, show
     from debate.presets import library
     from transcripts.summary import summarise
@@ -27,12 +31,17 @@ def list_debates(
         print_json(found)
     elif found:
         rows = [
-            [s.id, f"{s.created.astimezone():%Y-%m-%d %H:%M}", s.status, s.outcome, clip(s.motion or s.reason, 200)]
+            [s.id, f"{s.created.astimezone():%Y-%m-%d %H:%M}", s.status, s.outcome, clip(_subject(s), 200)]
             for s in found
         ]
         show(console(), [[["Id", "Begun", "Status", "Result", "Motion"], *rows]])
     else:
         say("No debate matches. Try fewer words." if search else 'No debates yet. Stage one with: debate run "MOTION"')
+
+
+def _subject(summary: "Summary") -> str:
+    subject = " ".join((summary.motion or summary.reason).split())
+    return f"({summary.format}) {subject}" if summary.kind == "council" else subject
 
 
 @app.command()
@@ -43,16 +52,20 @@ def show(
     lessons: Annotated[bool, typer.Option(help="Add the anatomy, coaching and answer key.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Print a debate's transcript and scores."""
+    """Print a debate's transcript and scores, or a council's result and proceedings."""
     from debate.cli import output
     from debate.presets import library
     from transcripts import discussion
+    from transcripts.councils.minutes import Minutes
     from transcripts.exports import report
     from transcripts.script import script
     from transcripts.sight import shown_to
     from transcripts.translation import reading_in
 
-    summary, record = library().summary(debate_id), shown_to(seat, library().load(debate_id))
+    summary = library().summary(debate_id)
+    if isinstance(minutes := library().open(debate_id), Minutes):
+        return _show_council(minutes, summary, as_json)
+    record = shown_to(seat, library().load(debate_id))
     if as_json:
         output.print_json(report(record, rooms) | summary.model_dump() | {"discussion": discussion.discussions(record)})
     else:
@@ -60,13 +73,27 @@ def show(
             output.show(output.console(), script(record, rooms, lessons))
             output.show(output.console(), discussion.script(record) if rooms else ())
         output.say(f"Status: {summary.status}. {summary.reason}".strip())
+    return None
+
+
+def _show_council(minutes: "Minutes", summary: "Summary", as_json: bool) -> None:
+    from debate.cli import output
+    from transcripts.councils.telling import script
+    from transcripts.exports.council import report
+    from transcripts.translation import reading_in
+
+    if as_json:
+        return output.print_json(report(minutes, summary.status == "running"))
+    with reading_in(minutes.setup.language):
+        output.show(output.console(), script(minutes))
+    return output.say(f"Status: {summary.status}. {summary.reason}".strip())
 
 
 @app.command()
 def delete(
     debate_id: Id, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False, as_json: Json = False
 ) -> None:
-    """Delete a debate for good. At a terminal it asks first."""
+    """Delete a debate or a council for good. At a terminal it asks first."""
     from debate.cli.output import print_json, say
     from debate.presets import library
 

@@ -9,7 +9,7 @@ import typer
 from debate.cli.flags import Json, Rooms, Seat
 
 if TYPE_CHECKING:
-    from transcripts.record import Record
+    from transcripts.ledger import Ledger
 
 app = typer.Typer()
 
@@ -41,7 +41,7 @@ def export(
     seat: Seat = None,
     as_json: Json = False,
 ) -> None:
-    """Write a debate as a replay, a handout, tables, an argument map or data. Write many as one archive."""
+    """Write a record as a replay, a handout, tables, an argument map or data. Write many as one archive."""
     from transcripts.errors import BadInput
 
     if worksheet and table:
@@ -77,13 +77,14 @@ def _found(search: str) -> list[str]:
     raise BadInput("No debate matches. Try fewer words." if search else "There are no debates to export yet.")
 
 
-def _load(name: str, seat: str | None) -> "Record":
+def _load(name: str, seat: str | None) -> "Ledger":
     from debate.cli.output import say
     from debate.presets import library
+    from transcripts.record import Record
     from transcripts.sight import CHAIR, seats
 
-    record = library().load(name)
-    if not seat and (usual := seats(record)[0]) != CHAIR:
+    record = library().open(name)
+    if isinstance(record, Record) and not seat and (usual := seats(record)[0]) != CHAIR:
         say(f"People are debating in {record.id}, so this is what {usual} sees. For all of it: --seat chair", True)
     return record
 

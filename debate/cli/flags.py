@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="A debate's id, or its first four or more characters.")]
+Id = Annotated[
+    str, typer.Argument(metavar="ID", help="A debate's or council's id, or its first four or more characters.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value. Progress goes to standard error.")]
 Model = Annotated[
     str | None, typer.Option(help="local, anthropic:MODEL, openai:MODEL, ollama:MODEL, deepseek:MODEL or NAME:MODEL.")

@@ -20,7 +20,7 @@ from transcripts.translation import reading_in, tr
 
 
 def answer(name: str, text: str | None, file: str | None, fields: list[str], seat: str | None, as_json: bool) -> None:
-    awaited = [asked for asked in library().load(name).awaited if seat in (None, asked.seat)]
+    awaited = [asked for asked in library().open(name).awaited if seat in (None, asked.seat)]
     if not awaited:
         raise BadInput(f"{name} is not waiting for {seat or 'anyone'}. See where it stands with: debate show {name}")
     if text is None and not (file or fields):
@@ -37,7 +37,7 @@ def answer(name: str, text: str | None, file: str | None, fields: list[str], sea
     chair.give(name, awaited[0], awaited[0].before | values)
     if (summary := library().summary(name)).status == "running":
         return print_json(summary) if as_json else say("The running debate has your answer.")
-    return sittings.debate(name, as_json, rooms=True)
+    return sittings.resume(name, as_json, rooms=True, limits={})
 
 
 def _show_forms(awaited: list[Asked]) -> None:

@@ -100,11 +100,11 @@ def resume(
     rooms: Rooms = True,
     as_json: Json = False,
 ) -> None:
-    """Carry on with a debate that was stopped or failed."""
+    """Carry on with a debate or a council that was stopped or failed."""
     from debate.cli import sittings
 
     limits = {"max_calls": max_calls, "max_cost": max_cost, "max_minutes": max_minutes}
-    sittings.debate(debate_id, as_json, rooms=rooms, limits=limits, speeches=speeches, wait_at_cap=wait_at_cap)
+    sittings.resume(debate_id, as_json, rooms=rooms, limits=limits, speeches=speeches, wait_at_cap=wait_at_cap)
 
 
 @app.command()

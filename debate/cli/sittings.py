@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,13 +20,18 @@ from debate.estimate import estimate, higher_limit
 from debate.evidence import Source, unpack
 from debate.importing.officials import appoint
 from debate.options import Allowance, Options, checked, load_options
+from debate.outlay import Estimate
 from debate.presets import format_named, library
 from debate.settings import load_settings
 from debate.sitting import Sitting, create
+from debate.spell import Spell
 from transcripts import lesson, teaching, wording
+from transcripts.councils.charter import Charter
+from transcripts.councils.minutes import Minutes
 from transcripts.errors import BadInput, Failed, Stopped
 from transcripts.log import Busy
 from transcripts.scores import verdicts
+from transcripts.setup import Setup
 from transcripts.translation import reading_in
 
 T = TypeVar("T")
@@ -47,12 +52,7 @@ def options_from(
     given["prepared"] = {
         n: source_named(each) if isinstance(each, str) else each for n, each in given["prepared"].items()
     }
-    sources = list(stored.evidence)
-    for team, names in files.items():
-        for name in names or ():
-            sources += (
-                unpack("pasted text", sys.stdin.buffer.read(), team) if name == "-" else [Source(path=name, team=team)]
-            )
+    sources = stored.evidence + [source for team, names in files.items() for source in sources_named(names, team)]
     return checked(Options, **(stored.model_dump() | given | {"evidence": sources}))
 
 
@@ -63,6 +63,15 @@ def _by_stage(flag: str, text: str) -> tuple[int, str]:
     if flag != "--speech":
         raise BadInput(f"{flag} takes a stage's number, an equals sign and a value, such as 3=2.")
     return 0, text
+
+
+def sources_named(names: list[str] | None, team: str | None = None) -> list[Source]:
+    sources: list[Source] = []
+    for name in names or ():
+        sources += (
+            unpack("pasted text", sys.stdin.buffer.read(), team) if name == "-" else [Source(path=name, team=team)]
+        )
+    return sources
 
 
 def source_named(name: str) -> Source:
@@ -82,7 +91,10 @@ def begin(options: Options) -> str:
 def dry_run(options: Options, as_json: bool) -> None:
     settings = load_settings()
     setup = set_up(options, settings, catalogue := settings.catalogue())
-    forecast = estimate(setup, catalogue)
+    show_forecast(setup, estimate(setup, catalogue), "retracts every speech up to the cap", as_json)
+
+
+def show_forecast(setup: Setup | Charter, forecast: Estimate, at_worst: str, as_json: bool) -> None:
     if as_json:
         return print_json({"models": setup.models, **forecast.model_dump(), "limits": setup.limits})
     say(f"Model: {', '.join(setup.models)}")
@@ -96,8 +108,17 @@ def dry_run(options: Options, as_json: bool) -> None:
         for name, o in (("Usual", forecast.usual), ("Worst case", forecast.worst))
     ]
     show(console(), [[["", "Calls", "Tokens in", "Tokens out", "Cost", "Time, roughly"], *rows]])
-    say("The worst case retracts every speech up to the cap, repairs every reply and fills every token cap.")
+    say(f"The worst case {at_worst}, repairs every reply and fills every token cap.")
     return say("With no limit given, its calls and cost are the limit. The usual case leaves out thinking and caching.")
+
+
+def resume(name: str, as_json: bool, *, rooms: bool, limits: Mapping[str, float | None], **pacing: Any) -> None:
+    """A debate or a council."""
+    if isinstance(library().open(name), Minutes):
+        from debate.cli import convening
+
+        return convening.sit(name, as_json, limits, rooms)
+    return debate(name, as_json, rooms=rooms, limits=limits, **pacing)
 
 
 def debate(
@@ -114,7 +135,7 @@ def debate(
     sitting.speeches, name = speeches, sitting.path.stem
     appoint(sitting.path, sitting.settings, sitting.catalogue)
     say(f"Model: {', '.join(library().load(name).setup.models)}", stderr=as_json)
-    ended = _ended_early(sitting, sitting.debate(), terminal)
+    ended = ended_early(sitting, sitting.debate(), terminal.clear)
     summary = library().summary(name)
     if ended:
         summary = summary.model_copy(update={"reason": str(ended)})
@@ -134,7 +155,7 @@ def judge(name: str, models: list[str], limits: Mapping[str, float | None], as_j
     terminal = Terminal(console(stderr=as_json))
     sitting = _sitting(name, terminal, limits)
     name = sitting.path.stem
-    if _ended_early(sitting, sitting.judgement(models), terminal):
+    if ended_early(sitting, sitting.judgement(models), terminal.clear):
         flags = "".join(f" --judge-model {shlex.quote(model)}" for model in models)
         say(f"Carry on with: {PROGRAM} judge {name}{flags}", stderr=True)
         raise typer.Exit(1)
@@ -146,7 +167,7 @@ def coach(name: str, model: str | None, limits: Mapping[str, float | None], as_j
     if model or not lesson.coaching(library().load(name)):
         terminal = Terminal(console(stderr=True))
         sitting = _sitting(name, terminal, limits)
-        if _ended_early(sitting, lessons.sit(sitting, model), terminal):
+        if ended_early(sitting, lessons.sit(sitting, model), terminal.clear):
             say(
                 f"Carry on with: {PROGRAM} coach {name}" + (f" --model {shlex.quote(model)}" if model else ""),
                 stderr=True,
@@ -165,17 +186,16 @@ def _sitting(name: str, terminal: Terminal, limits: Mapping[str, float | None]) 
     return Sitting(library().own(name), settings, settings.catalogue(), terminal, allowance)
 
 
-def _ended_early(sitting: Sitting, work: Coroutine[Any, Any, T], terminal: Terminal) -> Exception | None:
+def ended_early(spell: Spell[Any], work: Coroutine[Any, Any, T], tidy: Callable[[], None]) -> Exception | None:
     try:
-        with reading_in(library().load(sitting.path.stem).setup.language):
+        with reading_in(library().open(spell.path.stem).setup.language):
             asyncio.run(work)
     except Busy:
         raise
     except (Stopped, Failed, KeyboardInterrupt) as error:
         if "--debug" in sys.argv:
             raise
-        terminal.end_line()
-        terminal.progress("", None)
+        tidy()
         ended = Stopped("Interrupted.") if isinstance(error, KeyboardInterrupt) else error
         complain(ended)
         return ended

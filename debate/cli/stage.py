@@ -150,6 +150,10 @@ class Terminal(Watcher):
             self._write("\n")
         self._streaming, self._printed, self._pending = "", "", ""
 
+    def clear(self) -> None:
+        self.end_line()
+        self.progress("", None)
+
     def _write(self, word: str) -> None:
         if word != "\n" and self._column + cell_len(word) >= self._out.width:
             word, self._column = "\n" + word.lstrip(), 0

@@ -14,7 +14,7 @@ from debate.importing.lines import Line
 from debate.importing.motion_lists import MotionList
 from debate.importing.split import Split
 from transcripts.errors import BadInput
-from transcripts.record import Record
+from transcripts.ledger import Ledger
 from transcripts.text import clip, one_line
 
 Holding = Literal["transcript", "motions"]
@@ -32,7 +32,7 @@ class Unclear(BadInput):
 class Debates:
     """They are read and checked one at a time, as they are taken."""
 
-    records: Iterator[Record]
+    records: Iterator[Ledger]
 
 
 def read(

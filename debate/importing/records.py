@@ -13,8 +13,12 @@ from pydantic_core import from_json
 from debate.documents import check_unpacked, members
 from debate.files import check_size, decode
 from debate.importing import consistency
+from transcripts.councils import results, telling
+from transcripts.councils.minutes import Minutes
 from transcripts.errors import BadInput, explain
 from transcripts.events import EVENTS, VERSION, Event, Header, Notice
+from transcripts.events.councils import COUNCIL_EVENTS, CouncilHeader
+from transcripts.ledger import Ledger
 from transcripts.record import Record
 from transcripts.text import clip, one_line
 
@@ -30,7 +34,7 @@ _LACKS = {
 _MEMBER = re.compile(r"debate-.+\.json|[^.].*\.jsonl", re.IGNORECASE)
 
 
-def from_archive(name: str, data: bytes) -> Iterator[Record]:
+def from_archive(name: str, data: bytes) -> Iterator[Ledger]:
     """Names inside the archive only choose what is read. Nothing is ever written under them."""
     entries = [entry for entry in members(name, data) if _MEMBER.fullmatch(_base(entry))]
     if not entries:
@@ -57,21 +61,23 @@ def _base(entry: zipfile.ZipInfo) -> str:
     return PurePosixPath(entry.filename.replace("\\", "/")).name
 
 
-def from_text(name: str, text: str) -> Record:
+def from_text(name: str, text: str) -> Ledger:
     first, lines, left_out = _parts(name, text)
     version = first.get("version") if isinstance(first, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise BadInput(f"{name} was written by a newer Debate Chamber (record format {version}). Upgrade to open it.")
     events: list[Event] = []
-    where = "header"
+    where, council = "header", isinstance(first, dict) and first.get("kind") == "council"
     try:
-        header = Header.model_validate(first)
+        header = CouncilHeader.model_validate(first) if council else Header.model_validate(first)
         for number, line in enumerate(lines, 1):
             where = f"event {number}"
-            events.append(EVENTS.validate_python(line))
+            events.append((COUNCIL_EVENTS if council else EVENTS).validate_python(line))
     except ValidationError as error:
         fault = clip(one_line(explain(error)), 200)
         raise BadInput(f"{name} is damaged ({where}: {fault}). Export the debate again.") from None
+    if isinstance(header, CouncilHeader):
+        return _readable(name, Minutes(header, events))
     if header.kind == "audit":
         raise BadInput(f"{name} is the log of an audit, and not a debate. Audits cannot be imported.")
     record = Record(header, events)
@@ -81,6 +87,16 @@ def from_text(name: str, text: str) -> Record:
             record.add(Notice(path=LEFT_OUT + part, text=notice, at=(events[-1] if events else header).at))
     consistency.check(name, record, one_seat=bool(record.find(Notice, LEFT_OUT + "unseen")))
     return record
+
+
+def _readable(name: str, minutes: Minutes) -> Minutes:
+    """Its events refer to each other, so it is told once before it can reach the library."""
+    try:
+        list(telling.script(minutes))
+        results.details(minutes)
+    except (LookupError, ValueError):
+        raise BadInput(f"{name} is damaged: its events do not fit together. Export the council again.") from None
+    return minutes
 
 
 def _parts(name: str, text: str) -> tuple[Any, list[Any], list[Any]]:

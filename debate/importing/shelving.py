@@ -15,6 +15,7 @@ from debate.presets import library
 from transcripts import log
 from transcripts.errors import disk_fault
 from transcripts.events import Annotation, Ballot, ClassVote, Event, Notice, Spoken, Tags
+from transcripts.ledger import Ledger
 from transcripts.record import Record
 from transcripts.translation import tr
 
@@ -41,7 +42,7 @@ class Shelved:
         }[self.outcome]
 
 
-def shelve(records: Iterable[Record], *, dry_run: bool = False) -> list[Shelved]:
+def shelve(records: Iterable[Ledger], *, dry_run: bool = False) -> list[Shelved]:
     """Each is written to a draft, and the drafts are moved in only once the last has been read."""
     folder = library().folder
     try:
@@ -58,19 +59,19 @@ def shelve(records: Iterable[Record], *, dry_run: bool = False) -> list[Shelved]
     return shelved
 
 
-def _draft(record: Record, drafts: Path, locks: ExitStack) -> Shelved:
+def _draft(record: Ledger, drafts: Path, locks: ExitStack) -> Shelved:
     name, outcome = _place(record, drafts)
     stored = library().folder / f"{name}.jsonl"
     if outcome == "updated" and stored.exists() and not (drafts / stored.name).exists():
         locks.callback(log.lock(stored).release)
         name, outcome = _place(record, drafts)  # it may have grown before the lock was taken
     if outcome == "already_here":
-        return Shelved(name, outcome, record.setup.motion.text)
+        return Shelved(name, outcome, record.title)
     log.create(drafts / f"{name}.jsonl", record.header.model_copy(update={"id": name}), record.events)
-    return Shelved(name, outcome, record.setup.motion.text, tuple(notice.text for notice in _lacks(record)))
+    return Shelved(name, outcome, record.title, tuple(notice.text for notice in _lacks(record)))
 
 
-def _place(record: Record, drafts: Path) -> tuple[str, Outcome]:
+def _place(record: Ledger, drafts: Path) -> tuple[str, Outcome]:
     def held(name: str) -> Path | None:
         paths = (folder / f"{name}.jsonl" for folder in (drafts, library().folder, library().examples))
         return next((path for path in paths if path.exists()), None)
@@ -84,7 +85,7 @@ def _place(record: Record, drafts: Path) -> tuple[str, Outcome]:
     return free, "added" if free == record.id else "renamed"
 
 
-def _ids(record: Record) -> Iterator[str]:
+def _ids(record: Ledger) -> Iterator[str]:
     """Its own, if that is safe as a file's name, and then others that are the same on every import."""
     if _ID.fullmatch(record.id):
         yield record.id
@@ -92,14 +93,14 @@ def _ids(record: Record) -> Iterator[str]:
         yield hashlib.sha256(f"{record.id}/{record.header.at.isoformat()}/{number}".encode()).hexdigest()[:8]
 
 
-def _compared(new: Record, path: Path) -> Outcome | None:
+def _compared(new: Ledger, path: Path) -> Outcome | None:
     """None if they are different debates, or if each holds something that the other lacks."""
     try:
-        old = log.Reader(path).record
+        old = log.Reader(path, Ledger).record
     except log.Damaged:
         return None
-    same_debate = (old.header.at, old.setup.motion) == (new.header.at, new.setup.motion)
-    if same_debate and bool(_lacks(old)) != bool(_lacks(new)):
+    same_debate = (old.header.at, old.title) == (new.header.at, new.title)
+    if same_debate and isinstance(old, Record) and isinstance(new, Record) and bool(_lacks(old)) != bool(_lacks(new)):
         if _lacks(new):
             return "already_here" if _agrees(new, old) else None
         return "updated" if _agrees(old, new) and _kept(old) <= _kept(new) else None
@@ -108,17 +109,17 @@ def _compared(new: Record, path: Path) -> Outcome | None:
     return "updated" if len(_own(new)) > len(_own(old)) else "already_here"
 
 
-def _lacks(record: Record) -> list[Notice]:
+def _lacks(record: Ledger) -> list[Notice]:
     return [notice for notice in record.all(Notice) if notice.path.startswith(LEFT_OUT)]
 
 
-def _own(record: Record) -> list[Event]:
+def _own(record: Ledger) -> list[Event]:
     return [event for event in record.events if not event.path.startswith(LEFT_OUT)]
 
 
-def _start(record: Record) -> object:
+def _start(record: Ledger) -> object:
     """An imported transcript is the same debate before and after its referee and judges are appointed."""
-    appointed = dict.fromkeys(("referee", "judges", "limits"), True) if record.imported else {}
+    appointed = dict.fromkeys(("referee", "judges", "limits"), True) if record.header.kind == "import" else {}
     return record.header.model_dump(exclude={"id": True, "setup": appointed}), [each.path for each in _lacks(record)]
 
 
@@ -128,7 +129,7 @@ def _agrees(part: Record, whole: Record) -> bool:
     return all(whole.sentence(sentence.id) in (None, sentence) for sentence in sentences)
 
 
-def _kept(record: Record) -> set[object]:
+def _kept(record: Ledger) -> set[object]:
     """What a user would miss if this copy were replaced."""
     kinds = Spoken | Ballot | Annotation | ClassVote | Tags
     return {(event.type, event.path, event.at) for event in record.events if isinstance(event, kinds)}

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from debate.arranging import check_language, set_up
-from debate.estimate import Outlay, estimate
+from debate.estimate import estimate
+from debate.outlay import Outlay
 from debate.series.design import Design, Fixture
 from debate.settings import Settings
 from providers.catalogue import Catalogue

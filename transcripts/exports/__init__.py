@@ -6,13 +6,16 @@ import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
+from transcripts.councils.minutes import Minutes
 from transcripts.errors import BadInput
+from transcripts.exports import council
 from transcripts.exports.data import report
 from transcripts.exports.edition import edition
 from transcripts.exports.leaving import Omission
 from transcripts.exports.tables import TABLES
+from transcripts.ledger import Ledger
 from transcripts.record import Record
 from transcripts.text import clip, one_line
 from transcripts.translation import LANGUAGES, reading_in
@@ -56,7 +59,7 @@ def kind_named(kind: str, part: str | None = None) -> Kind:
 
 
 def export(
-    record: Record,
+    record: Ledger,
     kind: str,
     rooms: bool = True,
     language: str | None = None,
@@ -73,8 +76,12 @@ def export(
         raise BadInput(f"Exports cannot be in '{clip(one_line(language), 40)}'. Choose one of: {', '.join(LANGUAGES)}.")
     kept: dict[Omission, bool] = {"rooms": rooms, "retracted": retracted, "result": result}
     with reading_in(language or record.setup.language):
+        if isinstance(record, Minutes):
+            if not result:
+                raise BadInput("A council cannot be exported without its result. Keep the result in.")
+            return council.write(record, kind, part, rooms, running)
         left_out = [name for name, wanted in kept.items() if not wanted]
-        made = edition(record, left_out, seat, part or next(iter(chosen.parts), ""), running)
+        made = edition(cast(Record, record), left_out, seat, part or next(iter(chosen.parts), ""), running)
         content: bytes = importlib.import_module(f"{__name__}.{chosen.module}").write(made)
     return content
 
@@ -84,7 +91,7 @@ def file_name(debate_id: str, ending: str = "") -> str:
     return "debate-" + re.sub(r"[^\w-]", "_", debate_id)[:100] + ending
 
 
-def files(record: Record, kind: str, **choices: Any) -> dict[str, bytes]:
+def files(record: Ledger, kind: str, **choices: Any) -> dict[str, bytes]:
     """An export by the ending of its file's name. A worksheet comes with its key, as a second file."""
     made = {f".{kind}": export(record, kind, **choices)}
     if choices.get("part") == "worksheet":
@@ -93,7 +100,7 @@ def files(record: Record, kind: str, **choices: Any) -> dict[str, bytes]:
     return made
 
 
-def archive(records: Iterable[Record], kind: str, **choices: Any) -> bytes:
+def archive(records: Iterable[Ledger], kind: str, **choices: Any) -> bytes:
     """A zip file. Beside each export lies the debate's JSON, which leaves out the same things and can be imported."""
     kind_named(kind, choices.get("part"))
     common = {name: value for name, value in choices.items() if name != "part"}
@@ -104,7 +111,8 @@ def archive(records: Iterable[Record], kind: str, **choices: Any) -> bytes:
             while stem in taken:  # a log that was copied by hand keeps its id
                 stem += "_"
             taken.add(stem)
-            made = files(record, kind, **choices) if kind != "json" else {}
+            able = not isinstance(record, Minutes) or council.can_be(kind, choices.get("part"))
+            made = files(record, kind, **choices) if able and kind != "json" else {}
             made[".json"] = export(record, "json", **common)
             for ending, content in made.items():
                 zipped.writestr(stem + ending, content)

@@ -16,12 +16,12 @@ from transcripts.events import (
     Utterance,
     speech_id,
 )
-from transcripts.exports.edition import Edition
+from transcripts.exports.edition import Edition, legible
 from transcripts.record import Record
 from transcripts.scores import verdicts
 from transcripts.script import Line, Table
 from transcripts.setup import Setup
-from transcripts.text import joined
+from transcripts.text import joined, one_line
 from transcripts.translation import tr
 
 FLOW_COLUMNS, FLOW_ROWS = 8, 5  # to a page
@@ -54,7 +54,18 @@ class Form:
 Block = Line | Table | Space | Grid | Form
 
 
-def handout(edition: Edition) -> list[Block]:
+@dataclass(frozen=True)
+class Handout:
+    title: str
+    language: str  # of what was said in it
+    blocks: list[Block]
+
+
+def handout(edition: Edition) -> Handout:
+    return Handout(one_line(legible(edition.record.title)), edition.record.setup.language, _blocks(edition))
+
+
+def _blocks(edition: Edition) -> list[Block]:
     if edition.part == "worksheet":
         return list(_worksheet(edition))
     title, *rest = _key(edition.record) if edition.part == "key" else script.script(edition.record)

@@ -3,7 +3,7 @@
 import re
 
 from transcripts.exports.edition import Edition
-from transcripts.exports.handouts import Block, Form, Grid, Space, handout
+from transcripts.exports.handouts import Block, Form, Grid, Handout, Space, handout
 from transcripts.script import Line
 from transcripts.text import one_line
 
@@ -47,4 +47,8 @@ def _block(item: Block) -> str:
 
 
 def write(edition: Edition) -> bytes:
-    return ("\n\n".join(map(_block, handout(edition))) + "\n").encode()
+    return print_out(handout(edition))
+
+
+def print_out(paper: Handout) -> bytes:
+    return ("\n\n".join(map(_block, paper.blocks)) + "\n").encode()

@@ -9,9 +9,9 @@ import typst
 
 from transcripts.errors import BadInput
 from transcripts.exports.edition import Edition, legible
-from transcripts.exports.handouts import Block, Form, Grid, Space, column_shares, handout
+from transcripts.exports.handouts import Block, Form, Grid, Handout, Space, column_shares, handout
 from transcripts.script import Line, Table
-from transcripts.text import HAN, clip, one_line
+from transcripts.text import HAN, clip
 from transcripts.translation import reader_language
 
 NO_FONT = (
@@ -24,13 +24,16 @@ _UNBROKEN = re.compile(rf"[^\s{HAN}]{{30}}(?=[^\s{HAN}]{{5}})")
 
 
 def write(edition: Edition) -> bytes:
-    motion = one_line(legible(edition.record.setup.motion.text))
+    return print_out(handout(edition))
+
+
+def print_out(paper: Handout) -> bytes:
     page = {
-        "title": motion,
-        "footer": clip(motion, 60),
+        "title": paper.title,
+        "footer": clip(paper.title, 60),
         "language": reader_language(),
-        "chinese": edition.record.setup.language == "zh",
-        "blocks": [_block(block) for block in handout(edition)],
+        "chinese": paper.language == "zh",
+        "blocks": [_block(block) for block in paper.blocks],
     }
     data, fonts = json.dumps(page, ensure_ascii=False), installed_fonts()
     if re.search(f"[{HAN}]", data) and not shows_chinese(fonts):

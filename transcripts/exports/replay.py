@@ -11,6 +11,9 @@ import jinja2
 from markupsafe import Markup, escape
 
 from transcripts import events, flow, glossary, lesson, script, wording
+from transcripts.councils import telling
+from transcripts.councils.minutes import Minutes
+from transcripts.councils.steps import Step as CouncilStep
 from transcripts.events import Address, CapChoice, Closed, Message, Ruling, Speech, speech_id
 from transcripts.exports.edition import Edition, legible
 from transcripts.exports.handouts import rulings_on
@@ -85,6 +88,22 @@ def _passages(record: Record) -> dict[str, Passage]:
     names = [citation.passage for ruling in record.all(Ruling) for citation in ruling.citations]
     names += [name for message in record.all(Message) for name in message.basis]
     return {name: record.passages[name] for name in names if name in record.passages}
+
+
+def council_page(minutes: Minutes, steps: list[CouncilStep]) -> bytes:
+    """Its steps open one at a time, with no script."""
+    style = (_FOLDER / "replay.css").read_text(encoding="utf-8")
+    page = _TEMPLATES.get_template("council.html").render(
+        language=reader_language(),
+        style=style,
+        digest=_digest(style),
+        tags={"title": "h1", "heading": "h2", "speaker": "h3"},
+        opening=list(telling.opening(minutes)),
+        result=list(telling.result(minutes)),
+        steps=steps,
+        passages=telling.cited_passages(minutes),
+    )
+    return legible(page).encode()
 
 
 def _steps(record: Record, scores: list[Score]) -> Iterator[Step]:

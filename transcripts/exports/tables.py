@@ -2,12 +2,13 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from transcripts import flow, wording
 from transcripts.events import Call, CapChoice, Panel, Poll, RoomEvent, Ruling, Speech, Spoken, Utterance, stage_of
 from transcripts.exports.edition import Edition, legible
+from transcripts.ledger import Ledger
 from transcripts.marks import scores
 from transcripts.record import Record
 from transcripts.scores import as_judged, verdicts
@@ -129,11 +130,13 @@ def _rooms(record: Record) -> Rows:
             yield event.room, stage_of(event.room), event.team, event.type, *own, about, text
 
 
-@_table("calls", "path at model stop input_tokens output_tokens cached_tokens estimated cost seconds")
-def _calls(record: Record) -> Rows:
+def calls(record: Ledger) -> Rows:
     for call in record.all(Call):
         used = (call.usage.input, call.usage.output, call.usage.cached, call.usage.estimated)
         yield call.path, call.at.isoformat(timespec="seconds"), call.model, call.stop, *used, call.cost, call.seconds
+
+
+_table("calls", "path at model stop input_tokens output_tokens cached_tokens estimated cost seconds")(calls)
 
 
 def _inert(value: Value) -> Value:
@@ -145,7 +148,10 @@ def _inert(value: Value) -> Value:
 
 
 def write(edition: Edition) -> bytes:
+    return as_csv(*TABLES[edition.part].of(edition.record))
+
+
+def as_csv(columns: list[str], rows: Iterable[Iterable[Value]]) -> bytes:
     """Without the byte-order mark, Excel would not read it as UTF-8."""
-    columns, rows = TABLES[edition.part].of(edition.record)
     csv.writer(text := io.StringIO()).writerows([columns, *(map(_inert, row) for row in rows)])
     return text.getvalue().encode("utf-8-sig")

@@ -14,9 +14,9 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from transcripts.exports.edition import Edition, legible
-from transcripts.exports.handouts import Block, Form, Grid, Space, column_shares, handout
+from transcripts.exports.handouts import Block, Form, Grid, Handout, Space, column_shares, handout
 from transcripts.script import Line, Table
-from transcripts.text import clip, one_line
+from transcripts.text import clip
 from transcripts.translation import reader_language
 
 SHORT, LONG, MARGIN = 210, 297, 22  # A4, in millimetres
@@ -53,8 +53,12 @@ _LOOKS = {
 
 
 def write(edition: Edition) -> bytes:
-    paper = Paper(one_line(legible(edition.record.setup.motion.text)), edition.record.setup.language)
-    for block in handout(edition):
+    return print_out(handout(edition))
+
+
+def print_out(content: Handout) -> bytes:
+    paper = Paper(content.title, content.language)
+    for block in content.blocks:
         paper.add(block)
     saved = io.BytesIO()
     paper.document.save(saved)

@@ -13,6 +13,7 @@ from debate.importing.motion_lists import MotionList
 from debate.importing.shelving import Shelved, shelve
 from debate.importing.split import Split
 from transcripts.motion import Motion
+from transcripts.record import Record
 from transcripts.translation import retold, tr
 from ui import draw, import_officials, import_split, visit
 
@@ -113,17 +114,17 @@ def _table(shelved: list[Shelved], before: bool = False) -> None:
 
 def _done(shelved: list[Shelved]) -> None:
     _table(shelved)
-    name = shelved[0].id
+    record = presets.library().open(shelved[0].id) if len(shelved) == 1 else None
     with st.container(horizontal=True):
-        if len(shelved) == 1 and st.button(tr("Play back"), icon=":material/play_arrow:"):
-            visit.go("playback", name)
+        if record and st.button(tr("Play back"), icon=":material/play_arrow:"):
+            visit.go("playback" if isinstance(record, Record) else "councils", record.id)
         if st.button(tr("Open the library")):
             visit.go("library")
         if st.button(tr("Import another file")):
             del st.session_state["imported"]
             st.rerun()
-    if len(shelved) == 1:
-        import_officials.offer(presets.library().load(name))
+    if isinstance(record, Record):
+        import_officials.offer(record)
 
 
 def _motions(found: MotionList) -> None:

@@ -23,7 +23,7 @@ def show() -> None:
     st.title(tr("Library"), anchor=False)
     query = st.text_input(tr("Search motions, speeches and tags"), placeholder=tr("smartphones, or 手机"))
     with st.spinner(tr("Indexing debates that are new here…")):
-        found = presets.library().listing(query)
+        found = [each for each in presets.library().listing(query) if each.kind == "debate"]
     if not found:
         empty = tr("No debates yet. Start one under New debate, or play an example.")
         draw.notice(tr("No debate holds all of those words. Try fewer.") if query else empty)

@@ -1,0 +1,158 @@
+"""What a user asks of a council, and the charter that follows. What can be known to be wrong is refused here."""
+
+import secrets
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import cycle, repeat
+from typing import Annotated, Protocol, cast
+
+from pydantic import Field
+
+from debate import evidence
+from debate.arranging import check_language, language_for
+from debate.councils.council import PASSAGES, Calls, Council
+from debate.evidence import Source
+from debate.options import Allowance
+from debate.outlay import Estimate, Planned, at_worst, usually
+from debate.settings import Settings
+from providers.catalogue import Catalogue
+from providers.model import tokens_in
+from transcripts.councils.charter import Charter, Procedure
+from transcripts.councils.results import gist
+from transcripts.errors import BadInput
+from transcripts.events.councils import Conclusion
+from transcripts.setup import Limits, Member
+from transcripts.text import clean, one_line, words
+from transcripts.translation import reading_in, tr
+
+LONGEST_QUESTION = 8000
+ROUNDS: dict[Procedure, tuple[int, int]] = {
+    "ask": (2, 2),
+    "review": (1, 1),
+    "plan": (2, 5),
+    "refine": (5, 10),
+}  # usual, most
+_DECIDING = ("judge", "chair", "scorer")  # the roles that `judge_model` fills
+
+Line = Annotated[str, Field(max_length=400)]
+
+
+class CouncilOptions(Allowance):
+    procedure: Procedure
+    question: str
+    models: list[str] = Field(default_factory=list)
+    judge_model: str | None = None
+    evidence: list[Source] = Field(default_factory=list)
+    language: str | None = Field(default=None, max_length=30)
+    seed: int | None = None
+    rounds: int | None = Field(default=None, ge=1)
+    choices: list[Line] = Field(default_factory=list, max_length=12)
+    outlooks: list[Line] = Field(default_factory=list, max_length=3)
+    experts: list[Line] = Field(default_factory=list, max_length=6)
+    designers: int = Field(default=3, ge=2, le=4)
+    attended: bool = False
+
+
+class Rules(Protocol):
+    """What each procedure's module has."""
+
+    async def sit(self, council: Council) -> Conclusion: ...
+
+    def calls(self, charter: Charter, worst: bool) -> Calls: ...
+
+
+def rules_of(procedure: Procedure) -> Rules:
+    """Imported when needed, since only `plan` has to wait for AutoGen."""
+    return cast(Rules, import_module(f"debate.councils.{procedure}"))
+
+
+def charter_for(options: CouncilOptions, settings: Settings, catalogue: Catalogue) -> Charter:
+    question, (usual, most) = _question(options), ROUNDS[options.procedure]
+    language = language_for(options.language, question)
+    if (options.rounds or usual) > most:
+        raise BadInput(f"The cap on rounds can be at most {most} here. Give a lower one.")
+    choices, experts = _different(options.choices), _different(options.experts)
+    if (options.choices and len(choices) < 2) or (options.experts and len(experts) < 2):
+        raise BadInput("Choices and experts come at least two at a time, each different. Add another, or give none.")
+    models = [catalogue.card(name).name for name in options.models or [settings.model or catalogue.usual_model()]]
+    judge = catalogue.card(options.judge_model).name if options.judge_model else None
+    with reading_in(language):
+        members = tuple(_members(options, cycle(models), judge))
+    charter = Charter(
+        procedure=options.procedure,
+        question=question,
+        language=language,
+        members=members,
+        rounds=options.rounds or usual,
+        choices=choices,
+        experts=experts,
+        attended=options.attended,
+        seed=secrets.randbelow(10**6) if options.seed is None else options.seed,
+        evidence=evidence.passages(options.evidence),
+    )
+    if unseated := [model for model in models if model not in charter.models]:
+        raise BadInput(f"This council has no seat left for {unseated[0]}. Give fewer models.")
+    check_language(language, charter.models, catalogue)
+    worst = estimate(charter, catalogue).worst
+    limits = options.over(Limits(calls=worst.calls, cost=worst.cost), catalogue, charter.models)
+    return charter.model_copy(update={"limits": limits})
+
+
+def estimate(charter: Charter, catalogue: Catalogue) -> Estimate:
+    cards = {model: catalogue.card(model) for model in charter.models}
+    prompt = 1400 + tokens_in(charter.question) + 160 * min(len(charter.evidence), PASSAGES)
+
+    def planned(worst: bool) -> list[Planned]:
+        return [
+            Planned(cards[member.model], prompt, step.usual // (4 if cards[member.model].guided else 1), step.tokens, n)
+            for member, step, n in rules_of(charter.procedure).calls(charter, worst)
+        ]
+
+    return Estimate(usual=usually(planned(False)), worst=at_worst(planned(True), longest_prompt(charter)))
+
+
+def longest_prompt(charter: Charter) -> int:
+    """Room for all that the members could write. A longer prompt is shortened, so the worst case holds."""
+    written = {"ask": 12_000, "review": 22_000, "plan": 16_000 + 5000 * charter.rounds}
+    largest = sorted(tokens_in(passage.text) + 10 for passage in charter.evidence)[-PASSAGES:]
+    return 3000 + tokens_in(charter.question) + sum(largest) + written.get(charter.procedure, 5000 * charter.rounds)
+
+
+def _question(options: CouncilOptions) -> str:
+    question = clean(options.question).strip()
+    if not words(question):
+        raise BadInput("The question is empty. Say in words what the council should work on.")
+    if len(question) > LONGEST_QUESTION:
+        raise BadInput(f"The question is over {LONGEST_QUESTION:,} characters. Give the detail as evidence.")
+    return question
+
+
+def _different(lines: list[str]) -> tuple[str, ...]:
+    return tuple({gist(line): one_line(line) for line in lines if words(line)}.values())
+
+
+def _members(options: CouncilOptions, models: Iterator[str], judge: str | None) -> Iterator[Member]:
+    """The models are dealt round the seats in order."""
+    outlooks = [one_line(outlook) for outlook in options.outlooks if words(outlook)] or [
+        tr("Start from the known facts, and trust nothing that cannot be checked."),
+        tr("Doubt the obvious answer, and look for the hidden assumption or the exception."),
+        tr("Break the question into parts, and reason through each from first principles."),
+    ]
+    pair = [tr("You watch for what would fail in practice."), tr("You watch for what the people affected need.")]
+    approaches = [
+        tr("Find the simplest plan that works."),
+        tr("Find the plan least likely to fail."),
+        tr("Find an approach that others would not think of."),
+        tr("Find the plan that shows results soonest."),
+    ]
+    seats: dict[Procedure, dict[str, list[str]]] = {
+        "ask": {"agent": (outlooks * 3)[:3], "judge": [""]},
+        "review": {"expert": [""] * 6, "coordinator": [""], "reviewer": [""] * 6, "sceptic": [""], "chair": [""]},
+        "plan": {"designer": approaches[: options.designers]}
+        | dict.fromkeys(("analyst", "examiner", "reviewer", "scorer"), pair),
+        "refine": {"builder": [""], "judge": [""]},
+    }
+    for role, personas in seats[options.procedure].items():
+        dealt = repeat(judge) if judge and role in _DECIDING else models
+        for number, persona in enumerate(personas, 1):
+            yield Member(id=f"{role}-{number}", name=role, persona=persona, model=next(dealt))

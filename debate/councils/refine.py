@@ -1,0 +1,119 @@
+"""`debate refine`: a builder writes, a judge checks, and code sends the failures back until none is left."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from debate.councils import guides, inspecting
+from debate.councils.council import Calls, Council, Step
+from debate.councils.replies import MOST_SENTENCES, Listing, Writing
+from providers.calls import together
+from providers.people import Form
+from transcripts.councils.charter import Charter
+from transcripts.councils.results import HANDOVER, PERSON
+from transcripts.errors import Stopped, Waiting
+from transcripts.events import Entry
+from transcripts.events.councils import Checklist, Conclusion, Handover, Inspection, Text
+from transcripts.text import split_sentences, words
+from transcripts.translation import tr
+
+LIST = Step("list", Listing, 700, 150)
+WRITE = Step("write", Writing, 2500, 500)
+
+STRIKES = 3
+STRAYED = "The text strays from the brief."
+STRUCK_OUT = "The check {} has failed three times."
+AT_THE_CAP = "No text passed, and the cap on drafts ({}) is reached."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    text: Text | None
+    inspection: Inspection | None
+    guidance: str = ""  # from the person to whom it was then handed over
+
+
+async def sit(council: Council) -> Conclusion:
+    listing, first = asyncio.ensure_future(_checklist(council)), asyncio.ensure_future(_write(council, []))
+    await together([listing, first])
+    history: list[Attempt] = []
+    since = 0  # a person's guidance gives the builder a fresh count
+    for number in count(1):
+        text = await _write(council, history) if history else first.result()
+        earlier = [each.inspection for each in history if each.inspection]
+        inspection = await inspecting.inspect(council, text, listing.result().requirements, earlier) if text else None
+        if inspection and not (inspection.failed or inspection.strays):
+            break
+        history.append(Attempt(text, inspection))
+        if why := _trouble(history[since:], council.charter.rounds):
+            choice = await _hand_over(council, number, why, any(each.text for each in history))
+            if choice["choice"] in ("accept", "abandon"):
+                return "accepted" if choice["choice"] == "accept" else "void"
+            history[-1], since = replace(history[-1], guidance=choice["guidance"]), number
+    return "passed"
+
+
+def calls(charter: Charter, worst: bool) -> Calls:
+    yield charter.seat("judge"), LIST, 100
+    for _ in range(charter.rounds if worst else min(charter.rounds, 2)):
+        yield charter.seat("builder"), WRITE, 1
+        yield charter.seat("judge"), inspecting.INSPECT, 1
+
+
+async def _checklist(council: Council) -> Checklist:
+    """Listed before any text is seen, so every draft meets the same checks. Failing that, code cuts up the brief."""
+    judge, brief = council.charter.seat("judge"), council.charter.question
+    if not council.guided(judge) and (listed := await council.hear(LIST, Checklist, judge, ())):
+        return listed
+    parts = [part for line in re.split("[\n;；]", brief) for part in split_sentences(line) if words(part)]
+    return council.caller.log.add(Checklist(path="list", member="", requirements=tuple(parts)))
+
+
+async def _write(council: Council, history: Sequence[Attempt]) -> Text | None:
+    def read(reply: Writing) -> dict[str, Any]:
+        paragraphs = [paragraph for paragraph in reply.paragraphs if words(paragraph)]
+        if not 0 < len(inspecting.sentences_of(paragraphs)) <= MOST_SENTENCES:
+            raise ValueError(f"the text must have from 1 to {MOST_SENTENCES} sentences")
+        return {"paragraphs": paragraphs, "unsure": reply.unsure}
+
+    charter, latest = council.charter, next((each.inspection for each in reversed(history) if each.inspection), None)
+    guide = guides.text(charter, latest)
+    return await council.hear(WRITE, Text, charter.seat("builder"), guide, read, len(history) + 1, history=history)
+
+
+def _trouble(attempts: Sequence[Attempt], cap: int) -> str:
+    """Why a person must take over, or nothing."""
+    failures = Counter(check.id for each in attempts if each.inspection for check in each.inspection.failed)
+    if (last := attempts[-1].inspection) and last.strays:
+        return STRAYED
+    if worst := next((name for name, times in failures.items() if times >= STRIKES), None):
+        return STRUCK_OUT.format(worst)
+    return AT_THE_CAP.format(cap) if len(attempts) >= cap else ""
+
+
+async def _hand_over(council: Council, number: int, why: str, has_text: bool) -> Mapping[str, str]:
+    path = f"{HANDOVER}/{number}"
+    council.caller.log.add(Handover(path=path, round=number, why=why))
+    try:
+        return await council.caller.consult(path, lambda: _choice(has_text))
+    except Waiting:
+        raise (Waiting if council.charter.attended else Stopped)(f"Handed over to a person. {why}") from None
+
+
+def _choice(has_text: bool) -> Form[Mapping[str, str]]:
+    def read(values: Mapping[str, str]) -> Mapping[str, str]:
+        if not (values["choice"] or values["guidance"]):
+            raise ValueError(tr("Make a choice, or give the builder some guidance."))
+        return values
+
+    options = {"again": tr("Try again"), "accept": tr("Accept the last text as it is"), "abandon": tr("Give up")}
+    options = {name: label for name, label in options.items() if has_text or name != "accept"}
+    entries = [
+        Entry(name="choice", label=tr("What now?"), kind="choice", options=options, optional=True),
+        Entry(name="guidance", label=tr("Guidance for the builder"), kind="text", most=2000, optional=True),
+    ]
+    return Form(PERSON, tr("The text has not passed, so it is yours to decide."), entries, read)

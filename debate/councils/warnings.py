@@ -1,0 +1,50 @@
+"""What a reader must know before trusting a council. Each is stored in English, and retold in their language."""
+
+import re
+from collections.abc import Iterator
+
+from transcripts.councils.charter import Charter
+
+ONE_MIND = "All the agents share a model and an outlook, so their agreement proves little. Vary one or the other."
+TASTE = "This may be a question of taste, which argument cannot settle. Say what the choice is for."
+NO_SOURCE = "No source was given, so the facts were not checked."
+OWN_WORK = "The builder and the judge are the same model, which may pass its own mistakes. Give a second model."
+GUIDED = (
+    "{} is a small model. Code supplied the first words of its sentences and the options that it chose from. "
+    "Do not act on its judgement."
+)
+PART_OF_THE_EVIDENCE = "{} was shown the {} nearest passages of the {} in the evidence."
+STANDING_EXPERTS = "The coordinator's choice could not be read, so four general fields were used."
+NO_TERMS = "The goal could not be read, so the designers worked from the task alone."
+NO_RUBRIC = "The rubric could not be read, so the plans were marked on one criterion."
+ALIKE = "Two plans share most of their wording, so they are hardly independent."
+
+_OF_TASTE = re.compile(
+    r"\b(favou?rite|tast(ier|iest)|tastes? (better|best)|delicious|beautiful|prett(ier|iest)|nice(r|st)|cute(r|st)"
+    r"|cool(er|est) than|funni(er|est)|more fun|ugl(y|ier|iest)|overrated)\b"
+    r"|好吃|好看|好听|好喝|好玩|漂亮|可爱|最喜欢|更美|最美",
+    re.IGNORECASE,
+)
+_BETTER = re.compile(r"\b(better|best|greatest)\b|更好|最好", re.IGNORECASE)
+_PURPOSE = re.compile(
+    r"\b(for|to|at|if|when|given|way|known|selling|explains?)\b|对于|适合|为了|用于|如果|方法|办法", re.I
+)
+
+
+def is_of_taste(question: str) -> bool:
+    """By its words alone: one of liking, or "better" with no purpose named."""
+    return bool(_OF_TASTE.search(question) or (_BETTER.search(question) and not _PURPOSE.search(question)))
+
+
+def at_the_outset(charter: Charter, guided: list[str]) -> Iterator[str]:
+    if charter.procedure == "ask":
+        if len({(agent.model, agent.persona) for agent in charter.seats("agent")}) == 1:
+            yield ONE_MIND
+        if is_of_taste(charter.question):
+            yield TASTE
+    if charter.procedure == "refine":
+        if not charter.evidence:
+            yield NO_SOURCE
+        if len(charter.models) == 1:
+            yield OWN_WORK
+    yield from map(GUIDED.format, guided)

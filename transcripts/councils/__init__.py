@@ -1,0 +1,1 @@
+"""A council as its events tell it: who sat, what each gave, and what came of it."""

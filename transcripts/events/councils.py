@@ -1,0 +1,253 @@
+"""The lines of a council's log. It shares a debate's calls, statuses, forms and room talk."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from transcripts.councils.charter import Charter
+from transcripts.events.base import VERSION, Call, Event, Notice, Status, Tags, now
+from transcripts.events.people import Asked, Given
+from transcripts.events.room import Draft, Message, Silence
+from transcripts.motion import Stored
+
+Lines = tuple[str, ...]
+Stance = Literal["proceed", "proceed_with_caution", "block"]
+Standing = Literal["kept", "needs_evidence", "overturned"]
+Signal = Literal["GO", "CONDITIONAL", "NO_GO"]
+Conclusion = Literal["answered", "go", "conditional", "no_go", "hold", "clean", "capped", "passed", "accepted", "void"]
+
+
+class CouncilHeader(Stored):
+    type: Literal["header"] = "header"
+    version: int = VERSION
+    kind: Literal["council"] = "council"
+    id: str
+    at: datetime = Field(default_factory=now)
+    setup: Charter
+
+
+class Contribution(Event):
+    """What one member gave at one step. Its path is STEP/ROUND/MEMBER."""
+
+    member: str
+    round: int = 0
+
+
+class Sourced(Contribution):
+    basis: Lines = Field(default=(), description="The passages that it cites.")
+    unfound: Lines = Field(default=(), description="Those that it cites and the evidence does not have.")
+
+
+class Lapse(Contribution):
+    """It could not be read, even after a repair."""
+
+    type: Literal["lapse"] = "lapse"
+    why: str
+
+
+class Concluded(Event):
+    type: Literal["concluded"] = "concluded"
+    conclusion: Conclusion
+
+
+class Objection(Stored):
+    about: str = Field(description="An answer, report or plan. Empty if it named none that its author had read.")
+    text: str
+
+
+class Answer(Sourced):
+    type: Literal["answer"] = "answer"
+    id: str
+    reasons: Lines
+    answer: str
+
+
+class Criticism(Contribution):
+    type: Literal["criticism"] = "criticism"
+    objections: tuple[Objection, ...]
+
+
+class Decision(Sourced):
+    type: Literal["decision"] = "decision"
+    weighing: str
+    answer: str
+    disputed: Lines
+    taste: bool
+
+
+class Expert(Stored):
+    name: str
+    focus: str = ""
+
+
+class Experts(Contribution):
+    type: Literal["experts"] = "experts"
+    experts: tuple[Expert, ...]
+
+
+class Report(Sourced):
+    type: Literal["report"] = "report"
+    id: str
+    expert: str
+    arguments: Lines
+    risks: Lines
+    illusion: str = Field(description="One way in which it may only look right.")
+    conclusion: str
+    confidence: int
+
+
+class Advice(Contribution):
+    """From the reports alone, before any challenge."""
+
+    type: Literal["advice"] = "advice"
+    recommendation: str
+    confidence: int
+    signal: Signal
+
+
+class Review(Contribution):
+    type: Literal["review"] = "review"
+    read: Lines
+    objections: tuple[Objection, ...]
+    overrated: Lines
+    underrated: str
+    blind_spot: str
+    stance: Stance
+
+
+class Weighed(Stored):
+    report: str
+    reason: str
+    standing: Standing
+
+
+class Verdict(Contribution):
+    type: Literal["verdict"] = "verdict"
+    conclusions: tuple[Weighed, ...]
+    recommendation: str
+    confidence: int
+    risks: Lines
+    give_up_if: Lines
+    answer_to_blocks: str
+    signal: Signal
+
+
+class Gap(Stored):
+    question: str
+    assumption: str
+
+
+class Terms(Contribution):
+    type: Literal["terms"] = "terms"
+    goal: str
+    requirements: Lines
+    limits: Lines
+    deliverables: Lines
+    gaps: tuple[Gap, ...]
+
+
+class Criterion(Stored):
+    name: str
+    meaning: str
+    weight: float = Field(gt=0, description="The weights add up to 100.")
+
+
+class Rubric(Contribution):
+    type: Literal["rubric"] = "rubric"
+    criteria: tuple[Criterion, ...] = Field(min_length=1)
+
+
+class Response(Stored):
+    finding: str
+    reason: str
+    action: Literal["fixed", "disputed"]
+
+
+class Design(Sourced):
+    type: Literal["design"] = "design"
+    id: str
+    responses: tuple[Response, ...] = ()
+    summary: str
+    steps: Lines
+
+
+class Flaw(Objection):
+    id: str
+
+
+class Findings(Contribution):
+    type: Literal["findings"] = "findings"
+    findings: tuple[Flaw, ...]
+
+
+class Sifted(Stored):
+    finding: str
+    reason: str
+    fate: Literal["valid", "false", "double"]
+    same_as: str | None = None
+
+
+class Sifting(Contribution):
+    type: Literal["sifting"] = "sifting"
+    findings: tuple[Sifted, ...]
+
+
+class Marked(Stored):
+    plan: str
+    reason: str
+    meets_requirements: bool
+    marks: tuple[float, ...] = Field(description="From 0 to 10, in the rubric's order.")
+
+
+class Scoring(Contribution):
+    type: Literal["scoring"] = "scoring"
+    final: bool
+    plans: tuple[Marked, ...]
+
+
+class Checklist(Contribution):
+    type: Literal["checklist"] = "checklist"
+    requirements: Lines
+
+
+class Text(Contribution):
+    type: Literal["text"] = "text"
+    paragraphs: Lines
+    unsure: Lines
+
+
+class Check(Stored):
+    id: str = Field(description="Q for a requirement, L for a length, F for a fact. It lasts from draft to draft.")
+    subject: str
+    passed: bool
+    by: Literal["code", "model"]
+    reason: str = ""
+    passage: str | None = None
+
+
+class Inspection(Contribution):
+    type: Literal["inspection"] = "inspection"
+    checks: tuple[Check, ...]
+    strays: bool
+
+    @property
+    def failed(self) -> list[Check]:
+        return [check for check in self.checks if not check.passed]
+
+
+class Handover(Event):
+    type: Literal["handover"] = "handover"
+    round: int
+    why: str
+
+
+CouncilEvent = Annotated[
+    (Status | Notice | Tags | Call | Asked | Given | Draft | Message | Silence | Lapse | Concluded)
+    | (Answer | Criticism | Decision)
+    | (Experts | Report | Advice | Review | Verdict)
+    | (Terms | Rubric | Design | Findings | Sifting | Scoring)
+    | (Checklist | Text | Inspection | Handover),
+    Field(discriminator="type"),
+]
+COUNCIL_EVENTS: TypeAdapter[Event] = TypeAdapter(CouncilEvent)

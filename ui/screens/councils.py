@@ -1,0 +1,71 @@
+"""Convene a council, and find the stored ones."""
+
+import streamlit as st
+
+from debate import background, presets
+from debate.councils import convening
+from debate.councils.options import CouncilOptions, charter_for, estimate
+from debate.settings import load_settings
+from transcripts import wording
+from transcripts.councils import naming
+from transcripts.text import clip, one_line
+from transcripts.translation import retold, tr
+from ui import council_form, council_view, draw, visit
+
+MOST_IN_PICKER = 300
+
+
+def show() -> None:
+    if name := st.query_params.get("council"):
+        council_view.show(name)
+        return
+    st.title(tr("Councils"), anchor=False)
+    st.caption(tr("Put models to work against each other for a better answer. They call no tools and run no code."))
+    main, aside = st.columns([2, 1], gap="large")
+    options = None
+    with main, visit.telling_errors():
+        options = council_form.options()
+    with aside:
+        with st.container(border=True), visit.telling_errors():
+            _start(options)
+        _stored()
+
+
+def _start(options: CouncilOptions | None) -> None:
+    st.subheader(tr("Before you start"), anchor=False)
+    settings, catalogue = load_settings(), visit.catalogue()
+    if options:
+        charter = charter_for(options, settings, catalogue)
+        forecast = estimate(charter, catalogue)
+        rows = [
+            [name, f"{outlay.calls:,}", wording.money(outlay.cost), wording.duration(outlay.seconds)]
+            for name, outlay in ((tr("Usual"), forecast.usual), (tr("Worst case"), forecast.worst))
+        ]
+        draw.table([["", tr("Calls"), tr("Cost"), tr("Time")], *rows])
+        for warning in convening.warnings_for(charter, catalogue):
+            draw.notice(retold(warning), "warn")
+    if st.button(tr("Convene the council"), type="primary", width="stretch"):
+        if options is None:
+            return draw.notice(tr("First say what the council should work on."), "warn")
+        with st.spinner(tr("Starting…")):
+            name = convening.create(options, settings, catalogue).stem
+            visit.attempt(name, lambda: background.resume(name, visit.TYPED_KEYS))
+        council_view.open_one(name)
+    return None
+
+
+def _stored() -> None:
+    st.subheader(tr("Your councils"), anchor=False)
+    query = st.text_input(tr("Search the councils"))
+    found = [each for each in presets.library().listing(query) if each.kind == "council"][:MOST_IN_PICKER]
+    if not found:
+        return draw.notice(tr("No council holds all of those words.") if query else tr("There are none yet."))
+    names = naming.procedures()
+    labels = {
+        each.id: f"{clip(one_line(each.motion), 70)} ({names[each.format]}; {each.outcome or visit.state(each)})"
+        for each in found
+    }
+    chosen = st.selectbox(tr("Council"), labels, format_func=lambda name: f"{labels[name]} {name}")
+    if st.button(tr("Open")):
+        council_view.open_one(chosen)
+    return None
