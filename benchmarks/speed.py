@@ -35,9 +35,12 @@ class Run:
 
 
 def run(*flags: str, delay: float = 0) -> Run:
-    server = Loopback(Scripted())
+    return timed(Loopback(Scripted()), ["run", MOTION, *flags], delay)
+
+
+def timed(server: Loopback, arguments: list[str], delay: float) -> Run:
     server.delay = delay
-    command = [sys.executable, "-P", "-m", "debate", "run", MOTION, "--model", "openai:scripted", "--seed", "0", *flags]
+    command = [sys.executable, "-P", "-m", "debate", *arguments, "--model", "openai:scripted", "--seed", "0"]
     variables = os.environ | {"OPENAI_BASE_URL": f"{server.url}/v1", "OPENAI_API_KEY": "loopback"}
     began = time.monotonic()
     child = subprocess.Popen(command, env=variables, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)

@@ -35,6 +35,10 @@ _OF_A_PART = re.compile(
     r"|opening|closing|first|last|not|never|avoid)\b|n't|每|标题|开头|结尾|不要",
     re.IGNORECASE,
 )
+_PADDING = set(
+    words("the it its text is be must should has have use uses keep write in to a and long length total please")
+)
+_PADDING |= set(words("全文稿篇幅长度字数控制在须应请"))
 _NO_FIGURE = re.compile(r"^\s*\d{1,2}[.)、]\s|\[E\d+\]")  # a list's numbering, and a citation
 
 
@@ -53,6 +57,14 @@ def lengths(brief: str, text: str) -> Iterator[tuple[str, bool, str]]:
                 found.append((match[0], least <= size <= most, LENGTH.format(size)))
             rest = re.sub(pattern, " ", rest, flags=re.IGNORECASE)
         yield from () if _OF_A_PART.search(rest) else found
+
+
+def is_length_alone(requirement: str) -> bool:
+    """Such a requirement is left to code, since a model cannot count."""
+    rest = requirement
+    for pattern, *_ in _RULES:
+        rest = re.sub(pattern, " ", rest, flags=re.IGNORECASE)
+    return any(lengths(requirement, "")) and set(words(rest)) <= _PADDING
 
 
 def unsourced(sentence: str, cited: Passage | None, nearest: Sequence[Passage], brief: str) -> str:

@@ -59,6 +59,12 @@ def test_an_impossible_brief_stops_at_the_cap(refine, cli, server, flags, drafts
     assert cli("resume", found["id"]).returncode == 1 and len(server.asked) == found["calls"]
 
 
+def test_a_bare_limit_on_length_is_left_to_code(refine, seats, server):
+    listed = {"requirements": ["It must be at most 9 words long.", "It is cheerful, in at most 9 words."]}
+    server.instead = lambda asked: listed if shape(asked) == "Listing" else None
+    assert [check["id"] for check in refine("Be cheerful, in at most 9 words.")["checks"]] == ["Q2", "L1", "F1"]
+
+
 def test_a_text_that_strays_is_handed_over_at_once(refine, seats, server):
     server.instead = lambda asked: seats(asked) | {"strays": True}
     found = refine()

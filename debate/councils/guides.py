@@ -230,4 +230,4 @@ def inspection(asked: Mapping[str, str], sentences: Mapping[str, str], nearest: 
             given(f"{field}.passage", near[0].id if near else None),
             Pick(f"{field}.finding", lead, options, True),
         ]
-    return guide + [given("facts", [])] * (not nearest)
+    return guide + [given("facts", [])] * (not nearest) + [given("requirements", [])] * (not asked)

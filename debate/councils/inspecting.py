@@ -30,6 +30,8 @@ async def inspect(
 ) -> Inspection:
     charter, judge, whole = council.charter, council.charter.seat("judge"), " ".join(text.paragraphs)
     asked = {f"Q{n}": requirement for n, requirement in enumerate(requirements, 1)}
+    lengths = list(proofing.lengths(charter.question, whole))
+    asked = {name: each for name, each in asked.items() if not (lengths and proofing.is_length_alone(each))}
     sentences = {f"S{n}": sentence for n, sentence in enumerate(sentences_of(text.paragraphs), 1)}
     nearest = {name: council.nearest(sentence, 12) for name, sentence in sentences.items() if charter.evidence}
 
@@ -51,8 +53,8 @@ async def inspect(
     shown = _passages(council, list(nearest.values()))
     ruling = await council.ask(INSPECT, judge, guide, read, text.round, shown, **values)
     checks, facts, strays = ruling or ([Check(id="J", subject="", passed=False, by="code", reason=UNREAD)], {}, False)
-    lengths = enumerate(proofing.lengths(charter.question, whole), 1)
-    checks += [Check(id=f"L{n}", subject=rule, passed=kept, by="code", reason=why) for n, (rule, kept, why) in lengths]
+    for number, (rule, kept, why) in enumerate(lengths, 1):
+        checks.append(Check(id=f"L{number}", subject=rule, passed=kept, by="code", reason=why))
     found = (_fact(council, sentences[name], facts.get(name), near) for name, near in nearest.items())
     checks += _numbered([check for check in found if check], earlier)
     if council.guided(judge):  # its word needs a second signal

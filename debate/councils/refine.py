@@ -21,7 +21,7 @@ from transcripts.events.councils import Checklist, Conclusion, Handover, Inspect
 from transcripts.text import split_sentences, words
 from transcripts.translation import tr
 
-LIST = Step("list", Listing, 700, 150)
+LIST = Step("list", Listing, 1000, 150)
 WRITE = Step("write", Writing, 2500, 500)
 
 STRIKES = 3

@@ -19,10 +19,11 @@ MOST_SENTENCES = 80  # in a text, since the judge must report on each
 
 @dataclass(frozen=True)
 class Count:
-    """Too few is an error, and so is making up the number by repeating. Any over are dropped."""
+    """Too few is an error, and so is making up the number by repeating. Any over are dropped, or an error."""
 
     least: int
     most: int
+    spare: bool = True
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_after_validator_function(self._kept, handler(source))
@@ -34,6 +35,8 @@ class Count:
         different = list({plain(str(item)): item for item in items}.values())
         if len(different) < self.least:
             raise ValueError(f"give at least {self.least}, each different from the others")
+        if len(different) > self.most and not self.spare:
+            raise ValueError(f"give at most {self.most}")
         return different[: self.most]
 
 
@@ -135,8 +138,8 @@ class Wondering(Shape):
 
 class Settling(Shape):
     goal: Words
-    requirements: Annotated[list[Words], Count(1, 8)]
-    limits: Annotated[list[Words], Count(0, 6)]
+    requirements: Annotated[list[Words], Count(1, 12, spare=False)]
+    limits: Annotated[list[Words], Count(0, 8, spare=False)]
     deliverables: Annotated[list[Words], Count(1, 6)]
     gaps: Annotated[list[Wondering], Count(0, 3)]
 
@@ -161,11 +164,11 @@ class Designing(Shape):
     responses: list[Responding]
     basis: Basis
     summary: Words
-    steps: Annotated[list[Words], Count(1, 15)]
+    steps: Annotated[list[Words], Count(1, 15, spare=False)]
 
 
 class Faulting(Shape):
-    findings: Annotated[list[Point], Count(0, 12)]
+    findings: Annotated[list[Point], Count(0, 16, spare=False)]
 
 
 class Fate(Shape):
@@ -191,7 +194,7 @@ class Marking(Shape):
 
 
 class Listing(Shape):
-    requirements: Annotated[list[Words], Count(1, 12)]
+    requirements: Annotated[list[Words], Count(1, 20, spare=False)]
 
 
 class Writing(Shape):
