@@ -9,22 +9,21 @@ from dataclasses import dataclass, field
 
 from debate.seating import seat
 from debate.series.forecast import Forecast
-from providers.budget import limit_reached
+from providers.budget import Limited
 from providers.catalogue import Card, Catalogue
 from providers.model import Model, OnText, Progress, Reply, Request, tokens_in
 from transcripts.errors import Stopped
 from transcripts.setup import Limits
 
 
-class Purse:
+class Purse(Limited):
     """The series' budget. It begins from what its debates' records hold, so a limit holds across resuming."""
 
     def __init__(self, limits: Limits, calls: int, cost: float, seconds: float) -> None:
+        super().__init__()
         self.limits, self.calls, self.cost = limits, calls, cost
         self.spent_out = ""  # the limit that was reached
         self._began = time.monotonic() - seconds
-        self._in_flight: list[float] = []
-        self._settled = asyncio.Event()
 
     @property
     def seconds(self) -> float:
@@ -40,24 +39,12 @@ class Purse:
             limits.cost is None or self.cost + cost <= limits.cost
         )
 
-    @asynccontextmanager
-    async def allow(self, most: float) -> AsyncIterator[None]:
-        """Hold room for one call that may cost up to `most`. It is charged as it is recorded, before another begins."""
-        while (reason := self.exceeded(most)) and self._in_flight:
-            self._settled.clear()  # calls in flight usually cost far less than was held for them
-            await self._settled.wait()
-        if reason:
-            self.spent_out = reason
-            raise Stopped("Its series reached a limit.")
-        self._in_flight.append(most)
-        try:
-            yield
-        finally:
-            self._in_flight.remove(most)
-            self._settled.set()
+    def _standing(self) -> tuple[Limits, int, float, float]:
+        return self.limits, self.calls, self.cost, self.seconds
 
-    def exceeded(self, most: float) -> str:
-        return limit_reached(self.limits, self.calls, self.cost, self.seconds, self._in_flight, most)
+    def _stop(self, reason: str) -> Stopped:
+        self.spent_out = reason
+        return Stopped("Its series reached a limit.")
 
 
 @dataclass(frozen=True)
