@@ -18,9 +18,10 @@ from transcripts.text import plain, split_sentences, words
 # One spoken sentence. A small model invents every figure and quotation, so it may write neither; a draft's id is
 # the only digit allowed. Denied digits, it reaches for look-alikes, so it has only Latin letters and plain marks.
 _SENTENCE = r'([^\n"\p{N}.!?*#:<>\[\]\x{250}-\x{2012}\x{201A}-\x{10FFFF}]|D[1-6]){12,400}'
-_WITH_FIGURES = _SENTENCE.replace("D[1-6]", r"[0-9](\.[0-9])?")
+_WITH_FIGURES = _SENTENCE.replace("D[1-6]", r"[0-9]([.:][0-9])?")
 _SAMPLING = {"temperature": 0.7, "min_p": 0.06, "dry_multiplier": 0.8, "dry_base": 1.75, "dry_allowed_length": 3}
 _SAMPLINGS = (_SAMPLING, *[_SAMPLING | {"temperature": 1.0, "dry_allowed_length": 2}] * 3)
+_FACTUAL = ({"temperature": 0.6, "min_p": 0.1}, *_SAMPLINGS[1:])
 _MAY_GO_ON = re.compile(r"(?<!D)\d\.$")  # a decimal point, or a full stop
 _PICKING = 0.7  # temperature
 
@@ -77,7 +78,7 @@ class Filling:
         begin = len(self.text) + (0 if blank.keep_lead else len(blank.lead))
         self._say(blank.lead)
         written = 0
-        for sampling in _SAMPLINGS:
+        for sampling in _FACTUAL if blank.factual else _SAMPLINGS:
             for sentence in self._sentences(sampling, blank):
                 said = [plain(earlier) for earlier in split_sentences(self.text)]
                 if any(fuzz.ratio(plain(sentence), earlier) >= 80 for earlier in said):
@@ -85,11 +86,15 @@ class Filling:
                 self._say(sentence)
                 written += 1
                 if written >= blank.sentences and len(words(self.text)) >= blank.until_words:
-                    return self.text[begin:].strip()
-        return self.text[begin:].strip()
+                    return self._since(begin)
+        return self._since(begin)
+
+    def _since(self, begin: int) -> str:
+        """A lead may begin by ending the sentence before it."""
+        return self.text[begin:].lstrip(".").strip()
 
     def _sentences(self, sampling: dict[str, float], blank: Write) -> Iterator[str]:
-        body = (_WITH_FIGURES if blank.figures else _SENTENCE) + ("[?]" if blank.asks else "[.?]")
+        body = (_WITH_FIGURES if blank.factual else _SENTENCE) + ("[?]" if blank.asks else "[.?]")
         gap = " " if self.text[-1:].strip() else ""
         opens = not gap or self.text.endswith((".", "?", "!", '"'))
         grammar = f"{gap}{'[A-Z]' if opens else '[A-Za-z]'}{body}( [A-Z]{body}){{200}}"

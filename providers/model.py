@@ -44,7 +44,7 @@ class Write:
     until_words: int = 0
     keep_lead: bool = True
     asks: bool = False  # it must end in a question mark
-    figures: bool = False  # it may hold digits, for a text that has a source to take them from
+    factual: bool = False  # it may hold digits, and is not steered away from the words of its prompt
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,6 @@ def test_a_guided_council_has_no_lapse(convene, monkeypatch, arguments):
 def test_a_decimal_point_ends_no_sentence_and_a_fresh_start_forgets_the_reply():
     model = Babbler([" costs", " 3", ".", "5", " in", " 2020", ".", " It", " is", " dear", "."])
     filling = Filling(model, "Start:", lambda text: None, threading.Event())
-    filling.fill([Write("a", "It", figures=True), Afresh(), Write("b", "Tea"), Weigh("c", "", ("x", "y"), (2, 5))])
+    filling.fill([Write("a", "It", factual=True), Afresh(), Write("b", "Tea"), Weigh("c", "", ("x", "y"), (2, 5))])
     assert filling.json().startswith('{"a": "It costs 3.5 in 2020."') and filling.json().endswith('"c": 3.5}')
     assert model.read[1] == "Start:Tea"

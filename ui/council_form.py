@@ -5,7 +5,7 @@ from typing import Any, cast
 import streamlit as st
 
 from debate import evidence
-from debate.councils.options import LONGEST_QUESTION, ROUNDS, CouncilOptions
+from debate.councils.options import ROUNDS, CouncilOptions
 from debate.evidence import Source
 from debate.options import checked
 from debate.settings import load_settings
@@ -24,7 +24,7 @@ def options() -> CouncilOptions | None:
     procedure = cast(Procedure, chosen)
     label, example, purpose = _words(procedure)
     st.caption(purpose)
-    question = st.text_area(label, max_chars=LONGEST_QUESTION, placeholder=example, key=f"question-{procedure}")
+    question = st.text_area(label, placeholder=example, key=f"question-{procedure}")
     usual = load_settings().model or visit.catalogue().usual_model()
     values: dict[str, Any] = {"models": fields.models(tr("Models, dealt round the seats"), [usual], "council-models")}
     with st.expander(tr("Evidence"), expanded=procedure == "refine"):

@@ -26,8 +26,8 @@ _VIRTUES = (("effective", "thorough"), ("cheap", "quick", "simple"), ("safe", "r
 _GRADES, _WORTH = (" poor", " average", " good", " excellent"), (2, 5, 7, 9)
 
 
-def _apart(field: str, lead: str, figures: bool = False) -> Guide:
-    return [Afresh(), Write(field, lead, figures=figures)]
+def _apart(field: str, lead: str, factual: bool = False) -> Guide:
+    return [Afresh(), Write(field, lead, factual=factual)]
 
 
 def _each(field: str, *leads: str) -> Guide:
@@ -44,21 +44,21 @@ def _quoted(text: str) -> str:
 
 def answer(charter: Charter, revising: bool) -> Guide:
     choices = charter.choices or ("yes", "no") * bool(_CLOSED.match(charter.question))
-    lead = "Having heard the others, I think that" if revising else "The key fact is that"
-    final: Blank = Write("answer", " So the answer is", keep_lead=False, figures=True)
+    lead = "On reflection, the fact that matters most is that" if revising else "The key fact is that"
+    final: Blank = Write("answer", " So the answer is", keep_lead=False, factual=True)
     if choices:
-        final = Pick("answer", " So the answer is", {f" {choice}": choice for choice in choices})
-    return [given("basis", []), Write("reasons.0", lead, figures=True), final]
+        final = Pick("answer", " So the answer is", {f" {choice}": choice for choice in choices}, likeliest=revising)
+    return [given("basis", []), Write("reasons.0", lead, factual=True), final]
 
 
 def criticism(rival: Answer) -> Guide:
-    return [given("objections.0.about", rival.id), Write("objections.0.text", "That overlooks that", figures=True)]
+    return [given("objections.0.about", rival.id), Write("objections.0.text", "That overlooks the fact that")]
 
 
 def decision(answers: Sequence[str]) -> Guide:
     """It cannot tell a question of taste, so that is left to the question's words."""
     guide: Guide = [given("basis", []), given("taste", False)]
-    guide.append(Write("weighing", "The fact that settles it is that", figures=True))
+    guide.append(Write("weighing", "The fact that settles it is that", factual=True))
     guide.append(Pick("answer", " So the answer is", {f" {answer}": answer for answer in answers}, likeliest=True))
     return [*guide, Write("disputed.0", ". It is still unclear") if len(answers) > 1 else given("disputed", [])]
 
@@ -131,14 +131,14 @@ def aim() -> Guide:
 
 def terms() -> Guide:
     return [
-        Write("goal", "The goal is to", figures=True),
+        Write("goal", "The goal is to", factual=True),
         *_each("requirements", "Any plan must"),
         Afresh(),
-        Write("limits.0", "We are limited to", figures=True),
+        Write("limits.0", "We are limited to", factual=True),
         *_each("deliverables", "At the end, the client will have"),
         Afresh(),
         Write("gaps.0.question", "One thing that we were not told: ", keep_lead=False, asks=True),
-        Write("gaps.0.assumption", " We assume that", figures=True),
+        Write("gaps.0.assumption", " We assume that", factual=True),
     ]
 
 
@@ -158,8 +158,8 @@ def rubric() -> Guide:
 
 def design() -> Guide:
     leads = (" First, we", " Then we", " Finally, we")
-    steps = (Write(f"steps.{index}", lead, figures=True) for index, lead in enumerate(leads))
-    return [given("responses", []), given("basis", []), Write("summary", "Our idea is to", figures=True), *steps]
+    steps = (Write(f"steps.{index}", lead, factual=True) for index, lead in enumerate(leads))
+    return [given("responses", []), given("basis", []), Write("summary", "Our idea is to", factual=True), *steps]
 
 
 def revision(plan: Design, flaws: Sequence[Flaw]) -> Guide:
@@ -171,7 +171,7 @@ def revision(plan: Design, flaws: Sequence[Flaw]) -> Guide:
         lead = f"A reviewer says: {_quoted(flaw.text)} The reviewer is"
         guide.append(Pick(f"responses.{index}.action", lead, {" right": "fixed", " wrong": "disputed"}))
         guide.append(Write(f"responses.{index}.reason", ", because", keep_lead=False))
-    return [*guide, Write(f"steps.{len(plan.steps)}", " To improve the plan, we also", figures=True)]
+    return [*guide, Write(f"steps.{len(plan.steps)}", " To improve the plan, we also")]
 
 
 def findings(plans: Sequence[Design]) -> Guide:
@@ -212,7 +212,7 @@ def marks(plans: Sequence[Design], criteria: Sequence[Criterion]) -> Guide:
 def text(charter: Charter, latest: Inspection | None) -> Guide:
     """Three sentences at first, and two if code found the last draft's length wrong."""
     wrong_length = latest and any(check.id[0] == "L" for check in latest.failed)
-    body = Write("paragraphs.0", "", sentences=2 if wrong_length else 3, figures=True)
+    body = Write("paragraphs.0", "", sentences=2 if wrong_length else 3, factual=True)
     return [body, Write("unsure.0", "\n\nNote to the editor: I am not sure", keep_lead=False)]
 
 

@@ -53,7 +53,7 @@ def cited_passages(minutes: Minutes) -> list[Passage]:
 
 def _ask(minutes: Minutes) -> Blocks:
     if decision := minutes.last(c.Decision):
-        yield Line("speaker", decision.answer)
+        yield Line("speaker", tr("The answer is: {}", decision.answer))
         yield Line("text", decision.weighing)
         yield from steps.cited(decision)
         yield from labelled(tr("Still disputed"), decision.disputed)
@@ -104,13 +104,11 @@ def _review(minutes: Minutes) -> Blocks:
         yield from labelled(tr("Remaining risk"), after.risks)
         yield from labelled(tr("Give up if"), after.give_up_if)
     weighed = {each.report: each for each in after.conclusions} if after else {}
-    rows = [[tr("Expert"), tr("Their conclusion"), tr("After the challenge")]]
+    rows = [[tr("Expert"), tr("Their conclusion"), tr("Confidence"), tr("After the challenge")]]
     for report in reports:
         mark = weighed.get(report.id)
         standing = tr("{}: {}", naming.choice(mark.standing), mark.reason) if mark else ""
-        rows.append(
-            [f"{report.id} {report.expert}", f"{report.conclusion} ({out_of_five(report.confidence)})", standing]
-        )
+        rows.append([f"{report.id} {report.expert}", report.conclusion, out_of_five(report.confidence), standing])
     yield rows
 
 

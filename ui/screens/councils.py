@@ -25,9 +25,9 @@ def show() -> None:
     options = None
     with main, visit.telling_errors():
         options = council_form.options()
-    with aside:
-        with st.container(border=True), visit.telling_errors():
-            _start(options)
+    with aside, st.container(border=True), visit.telling_errors():
+        _start(options)
+    with main:
         _stored()
 
 
@@ -66,6 +66,6 @@ def _stored() -> None:
         for each in found
     }
     chosen = st.selectbox(tr("Council"), labels, format_func=lambda name: f"{labels[name]} {name}")
-    if st.button(tr("Open")):
+    if st.button(tr("Open this council")):
         council_view.open_one(chosen)
     return None
