@@ -6,7 +6,7 @@ import random
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from providers.briefing import render
 from providers.budget import Budget
@@ -21,6 +21,7 @@ from transcripts.setup import HUMAN
 from transcripts.text import clean, clip, one_line
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 TRIES = 5
 FIRST_WAIT = 0.5
@@ -45,6 +46,12 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
         if isinstance(result, BaseException):
             raise result
     return results  # type: ignore[return-value]
+
+
+async def both(one: Awaitable[T], other: Awaitable[U]) -> tuple[T, U]:
+    """`together`, for two pieces of work with different results."""
+    first, second = await together([one, other])
+    return cast(T, first), cast(U, second)
 
 
 def is_guided(card: Card, language: str) -> bool:

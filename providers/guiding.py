@@ -15,14 +15,14 @@ from providers.model import Afresh, Blank, OnText, Pick, Weigh, Write
 from providers.runner import Runner, one_of
 from transcripts.text import plain, split_sentences, words
 
-# One spoken sentence. A small model invents every figure and quotation, so it may write neither; a draft's id is
-# the only digit allowed. Denied digits, it reaches for look-alikes, so it has only Latin letters and plain marks.
-_SENTENCE = r'([^\n"\p{N}.!?*#:<>\[\]\x{250}-\x{2012}\x{201A}-\x{10FFFF}]|D[1-6]){12,400}'
-_WITH_FIGURES = _SENTENCE.replace("D[1-6]", r"[0-9]([.:][0-9])?")
+# One spoken sentence. A small model invents every figure and quotation, so it may write neither; a draft's or
+# report's id is the only digit allowed. Denied digits, it reaches for look-alikes, so it has only Latin letters.
+_SENTENCE = r'([^\n"\p{N}.!?*#:<>\[\]\x{250}-\x{2012}\x{201A}-\x{10FFFF}]|[DR][1-6]){12,400}'
+_WITH_FIGURES = _SENTENCE.replace("[DR][1-6]", r"[0-9]([.:][0-9])?")
 _SAMPLING = {"temperature": 0.7, "min_p": 0.06, "dry_multiplier": 0.8, "dry_base": 1.75, "dry_allowed_length": 3}
 _SAMPLINGS = (_SAMPLING, *[_SAMPLING | {"temperature": 1.0, "dry_allowed_length": 2}] * 3)
 _FACTUAL = ({"temperature": 0.6, "min_p": 0.1}, *_SAMPLINGS[1:])
-_MAY_GO_ON = re.compile(r"(?<!D)\d\.$")  # a decimal point, or a full stop
+_MAY_GO_ON = re.compile(r"(?<![DR])\d\.$")  # a decimal point, or a full stop
 _PICKING = 0.7  # temperature
 
 
@@ -90,8 +90,9 @@ class Filling:
         return self._since(begin)
 
     def _since(self, begin: int) -> str:
-        """A lead may begin by ending the sentence before it."""
-        return self.text[begin:].lstrip(".").strip()
+        """A lead may begin by ending the sentence before it, and one that is dropped takes the capital with it."""
+        text = self.text[begin:].lstrip(".").strip()
+        return text[:1].upper() + text[1:]
 
     def _sentences(self, sampling: dict[str, float], blank: Write) -> Iterator[str]:
         body = (_WITH_FIGURES if blank.factual else _SENTENCE) + ("[?]" if blank.asks else "[.?]")

@@ -1,10 +1,15 @@
 import json
+import os
+import pty
+import subprocess
 
 import pytest
+from conftest import command
 from scripted_councils import shape
 from test_council_ask import marks, sent
 
 from debate.councils import warnings
+from debate.presets import library
 from referee import proofing
 from transcripts.setup import Passage
 
@@ -92,6 +97,17 @@ def test_a_person_can_guide_it_and_then_accept_it(refine, cli, seats, server):
     assert again["rounds"] == 6 and "Mention the founder." in sent(server, "Writing")[-1].prompt
     done = json.loads(cli("answer", name, "--set", "choice=accept", "--json").stdout)
     assert (done["conclusion"], done["handed_over"], failed(done)) == ("accepted", None, [("Q1", "model")])
+
+
+def test_a_person_at_a_terminal_is_shown_the_text_and_may_give_up(refine, seats):
+    seats.passes = False
+    name, (keyboard, terminal) = refine()["id"], pty.openpty()
+    os.write(keyboard, b"\n\n3\n\n")
+    done = subprocess.run(command("resume", name), stdin=terminal, capture_output=True, text=True, timeout=120)
+    for end in (keyboard, terminal):
+        os.close(end)
+    assert done.stdout.index("opened in 1987") < done.stdout.index("What now?") < done.stdout.index("Make a choice")
+    assert (done.returncode, library().summary(name).conclusion) == (0, "void")
 
 
 def test_at_a_limit_the_last_text_is_delivered_with_its_failures(refine, seats):

@@ -117,6 +117,7 @@ def test_an_archive_brings_a_council_back_whole(convene, cli, tmp_path):
     out = tmp_path / "all.zip"
     assert cli("export", "--all", "--to", "xlsx", "--out", out).returncode == 0
     assert zipfile.ZipFile(out).namelist() == [f"debate-{name}.json"]
+    assert "Left out: the councils" in cli("export", "--all", "--no-result").stderr
     library().delete(name)
     assert cli("import", out).returncode == 0 and library().find(name).read_bytes() == before
     assert "Already here" in cli("import", out).stdout

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from debate.cli.output import console, print_json, say, show
 from debate.cli.seat import attended, fill_in
-from debate.cli.sittings import PROGRAM, ended_early, show_forecast, sources_named
+from debate.cli.sittings import ended_early, say_finished, say_how_to_resume, show_forecast, sources_named
 from debate.cli.stage import Bar
 from debate.councils.convening import Convening, create, higher_limit, warnings_for
 from debate.councils.options import CouncilOptions, charter_for, estimate
@@ -17,7 +17,6 @@ from debate.options import Allowance, checked
 from debate.presets import library
 from debate.settings import load_settings
 from debate.spell import Onlooker
-from transcripts import wording
 from transcripts.councils import naming, steps, telling
 from transcripts.councils.minutes import Minutes
 from transcripts.events import Asked, Event, Notice
@@ -49,6 +48,7 @@ class Gallery(Onlooker[Minutes]):
     async def answer(self, record: Minutes, asked: Asked) -> dict[str, str] | None:
         with suppress(EOFError):
             if attended():
+                show(self._out, () if self._step else telling.result(record))  # what is decided on was not just shown
                 self._out.print()
                 return await fill_in(self._out, asked)
         return None
@@ -78,13 +78,9 @@ def sit(name: str, as_json: bool, limits: Mapping[str, float | None] | None = No
     with reading_in(minutes.setup.language):
         show(out, telling.result(minutes))
     if ended:
-        flags = higher_limit(minutes, str(ended), spell.catalogue)
-        say(f"Resume with: {' '.join([PROGRAM, 'resume', path.stem, *flags])}", stderr=True)
-        if minutes.awaited:
-            say(f"That asks you at a terminal. You can also use the app, or: {PROGRAM} answer {path.stem}", stderr=True)
+        say_how_to_resume(path.stem, higher_limit(minutes, str(ended), spell.catalogue))
     else:
-        say(f"\n{wording.spending(minutes, library().summary(path.stem).calls)}.", stderr=as_json)
-        say(f"Finished and saved. Read it again with: {PROGRAM} show {path.stem}", stderr=as_json)
+        say_finished(path.stem, as_json)
     if as_json:
         print_json(report(minutes) | ({"reason": str(ended)} if ended else {}))
     raise typer.Exit(1 if ended else HOLD if minutes.conclusion == "hold" else 0)

@@ -61,15 +61,19 @@ def export(
     }
     if ids and not packed:
         return _one(ids[0], kind, choices, out, as_json)
-    return _many(ids or _found(search), kind, choices, out, as_json)
+    return _many(ids or _found(search, councils=rooms and result), kind, choices, out, as_json)
 
 
-def _found(search: str) -> list[str]:
+def _found(search: str, councils: bool) -> list[str]:
+    """A council with parts left out could not be imported again, so it is then passed over."""
     from debate.cli.output import say
     from debate.presets import library
     from transcripts.errors import BadInput
 
     found = library().listing(search)
+    if not councils and any(each.kind == "council" for each in found):
+        say("Left out: the councils, which go into an archive only whole. Export each by its id.", stderr=True)
+        found = [each for each in found if each.kind != "council"]
     for damaged in (each for each in found if each.status == "damaged"):
         say(f"Left out: {damaged.reason}", stderr=True)
     if names := [each.id for each in found if each.status != "damaged"]:

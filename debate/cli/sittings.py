@@ -29,6 +29,7 @@ from transcripts import lesson, teaching, wording
 from transcripts.councils.charter import Charter
 from transcripts.councils.minutes import Minutes
 from transcripts.errors import BadInput, Failed, Stopped
+from transcripts.events import Call
 from transcripts.log import Busy
 from transcripts.scores import verdicts
 from transcripts.setup import Setup
@@ -139,16 +140,24 @@ def debate(
     summary = library().summary(name)
     if ended:
         summary = summary.model_copy(update={"reason": str(ended)})
-        flags = higher_limit(library().load(name), str(ended), sitting.catalogue)
-        say(f"Resume with: {' '.join([PROGRAM, 'resume', name, *flags])}", stderr=True)
-        if summary.waiting_for:
-            say(f"That asks them at a terminal. They can also use the app, or: {PROGRAM} answer {name}", stderr=True)
+        say_how_to_resume(name, higher_limit(library().load(name), str(ended), sitting.catalogue))
     else:
-        say(f"\n{wording.spending(library().load(name), summary.calls)}.", stderr=as_json)
-        say(f"Finished and saved. Read it again with: {PROGRAM} show {name}", stderr=as_json)
+        say_finished(name, as_json)
     if as_json:
         print_json(summary)
     raise typer.Exit(1 if ended else 0)
+
+
+def say_how_to_resume(name: str, flags: list[str]) -> None:
+    say(f"Resume with: {' '.join([PROGRAM, 'resume', name, *flags])}", stderr=True)
+    if library().open(name).awaited:
+        say(f"That asks at a terminal. An answer can also come from the app, or: {PROGRAM} answer {name}", stderr=True)
+
+
+def say_finished(name: str, as_json: bool) -> None:
+    record = library().open(name)
+    say(f"\n{wording.spending(record, len(record.all(Call)))}.", stderr=as_json)
+    say(f"Finished and saved. Read it again with: {PROGRAM} show {name}", stderr=as_json)
 
 
 def judge(name: str, models: list[str], limits: Mapping[str, float | None], as_json: bool) -> None:

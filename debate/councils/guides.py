@@ -76,7 +76,7 @@ def experts() -> Guide:
 def report(expert: Expert) -> Guide:
     return [
         given("basis", []),
-        Write("conclusion", f"As an expert in {expert.name.lower()}, I advise"),
+        Write("conclusion", f"As an expert in {expert.name.lower()}, I think that this decision is"),
         _confidence(),
         *(Write(f"arguments.{n}", lead, keep_lead=False) for n, lead in enumerate((". First,", " Second,", " Third,"))),
         *_each("risks", f"In {expert.name.lower()}, the main risk is that", "We have not tested whether"),
@@ -104,7 +104,7 @@ def review(reports: Sequence[Report], sceptic: bool) -> Guide:
         *guide,
         *_each("overrated", f"{one.id} makes too much of", f"{other.id} is too sure that"),
         *_apart("underrated", "One point deserves more weight: that"),
-        *_apart("blind_spot", "Nobody has thought about"),
+        *_apart("blind_spot", "Nobody has asked what will happen to"),
         Pick("stance", " All things considered, we should", stances),
     ]
 

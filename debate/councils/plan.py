@@ -1,6 +1,5 @@
 """`debate plan`: designers work apart, reviewers find faults until none is left, and scorers rank the plans."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +9,7 @@ from typing import Any
 from debate.councils import framing, groups, guides, warnings
 from debate.councils.council import Calls, Council, Step, heard
 from debate.councils.replies import Agreeing, Designing, Faulting, Marking, named, one_each
-from providers.calls import together
+from providers.calls import both, together
 from transcripts.councils.charter import Charter
 from transcripts.councils.results import TOO_ALIKE, likeness
 from transcripts.events.councils import Conclusion, Design, Findings, Flaw, Objection, Scoring, Sifted, Sifting
@@ -37,10 +36,9 @@ async def sit(council: Council) -> Conclusion:
     history: list[tuple[Flaw, Design | None]] = []
     for number in range(1, charter.rounds + 1):
         current = list(plans.values())
-        review = asyncio.ensure_future(studio.review(current, history, number))
-        rough = asyncio.ensure_future(studio.score(ROUGH, current, history, number))
-        await together([review, rough])
-        valid, all_read = review.result()
+        (valid, all_read), rough = await both(
+            studio.review(current, history, number), studio.score(ROUGH, current, history, number)
+        )
         if all_read and not valid:
             conclusion = "clean"
             break
@@ -49,7 +47,7 @@ async def sit(council: Council) -> Conclusion:
         revised = {plan.id: plan for plan in await heard(revisions)}
         history += [(flaw, revised.get(flaw.about)) for flaw in valid]
         plans |= revised
-    return conclusion if await studio.settle_marks(list(plans.values()), history, rough.result()) else "void"
+    return conclusion if await studio.settle_marks(list(plans.values()), history, rough) else "void"
 
 
 def calls(charter: Charter, worst: bool) -> Calls:

@@ -1,6 +1,5 @@
 """`debate refine`: a builder writes, a judge checks, and code sends the failures back until none is left."""
 
-import asyncio
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,7 +10,7 @@ from typing import Any
 from debate.councils import guides, inspecting
 from debate.councils.council import Calls, Council, Step
 from debate.councils.replies import MOST_SENTENCES, Listing, Writing
-from providers.calls import together
+from providers.calls import both
 from providers.people import Form
 from transcripts.councils.charter import Charter
 from transcripts.councils.results import HANDOVER, PERSON
@@ -38,14 +37,13 @@ class Attempt:
 
 
 async def sit(council: Council) -> Conclusion:
-    listing, first = asyncio.ensure_future(_checklist(council)), asyncio.ensure_future(_write(council, []))
-    await together([listing, first])
+    checklist, first = await both(_checklist(council), _write(council, []))
     history: list[Attempt] = []
     since = 0  # a person's guidance gives the builder a fresh count
     for number in count(1):
-        text = await _write(council, history) if history else first.result()
+        text = await _write(council, history) if history else first
         earlier = [each.inspection for each in history if each.inspection]
-        inspection = await inspecting.inspect(council, text, listing.result().requirements, earlier) if text else None
+        inspection = await inspecting.inspect(council, text, checklist.requirements, earlier) if text else None
         if inspection and not (inspection.failed or inspection.strays):
             break
         history.append(Attempt(text, inspection))

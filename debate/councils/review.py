@@ -1,12 +1,11 @@
 """`debate review`: experts report alone, reviewers challenge the reports, and a chair gives the verdict."""
 
-import asyncio
 from typing import Any
 
 from debate.councils import guides, warnings
 from debate.councils.council import Calls, Council, Step, heard
 from debate.councils.replies import Advising, Choosing, Concluding, Reporting, Reviewing, named, one_each
-from providers.calls import together
+from providers.calls import both
 from transcripts.councils.charter import Charter
 from transcripts.events.councils import Advice, Conclusion, Expert, Experts, Objection, Report, Review, Signal, Verdict
 from transcripts.setup import Member
@@ -30,10 +29,8 @@ async def sit(council: Council) -> Conclusion:
     if not reports:
         return "hold"
     readers = rotation(charter, reports)
-    before = asyncio.ensure_future(council.hear(ADVISE, Advice, chair, guides.advice(), reports=reports))
-    challenge = asyncio.ensure_future(heard(_review(council, *reader) for reader in readers))
-    await together([before, challenge])
-    reviews = challenge.result()
+    before = council.hear(ADVISE, Advice, chair, guides.advice(), reports=reports)
+    _, reviews = await both(before, heard(_review(council, *reader) for reader in readers))
     unread = len(readers) - len(reviews)
     blocked = bool(unread) or any(review.stance == "block" for review in reviews)
     verdict = await _conclude(council, chair, reports, reviews, unread, blocked)

@@ -1,19 +1,22 @@
-"""What the debates of a series share: one budget, a gate for each provider, and one client for each model."""
+"""What the debates of a series share: one budget, a gate for each provider, and the clients for each model."""
 
 import asyncio
 import json
+import math
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from itertools import cycle
 
-from debate.seating import seat
 from debate.series.forecast import Forecast
 from providers.budget import Limited
 from providers.catalogue import Card, Catalogue
 from providers.model import Model, OnText, Progress, Reply, Request, tokens_in
 from transcripts.errors import Stopped
 from transcripts.setup import Limits
+
+DEBATES_A_CLIENT = 20  # an SDK's client looks through all its connections at every call
 
 
 class Purse(Limited):
@@ -71,21 +74,26 @@ class Shared:
 
 @dataclass(frozen=True)
 class _Sharing(Catalogue):
-    shared: Mapping[str, Shared] = field(default_factory=dict)
+    cards: Mapping[str, Card] = field(default_factory=dict)
+    shared: Mapping[str, Iterator[Shared]] = field(default_factory=dict)
 
     def card(self, name: str) -> Card:
-        return self.shared[name].card if name in self.shared else super().card(name)
+        return self.cards.get(name) or super().card(name)
 
     def connect(self, card: Card) -> Model:
-        return self.shared[card.name]
+        return next(self.shared[card.name])
 
 
 @asynccontextmanager
 async def sharing(catalogue: Catalogue, forecast: Forecast, purse: Purse) -> AsyncIterator[Catalogue]:
     gates = {provider: asyncio.Semaphore(most) for provider, most in forecast.calls_at_once.items()}
-    seated = seat(catalogue, forecast.models)
-    shared = {name: Shared(card, model, gates[card.provider], purse) for name, (card, model) in seated.items()}
+    cards, count = {name: catalogue.card(name) for name in forecast.models}, forecast.debates_at_once / DEBATES_A_CLIENT
+    clients = {
+        name: [Shared(card, catalogue.connect(card), gates[card.provider], purse) for _ in range(math.ceil(count))]
+        for name, card in cards.items()
+    }
     try:
-        yield _Sharing(catalogue.named, catalogue.facts, catalogue.keys, shared)
+        shared = {name: cycle(each) for name, each in clients.items()}
+        yield _Sharing(catalogue.named, catalogue.facts, catalogue.keys, cards, shared)
     finally:
-        await asyncio.gather(*(each.model.close() for each in shared.values()))
+        await asyncio.gather(*(client.model.close() for each in clients.values() for client in each))
