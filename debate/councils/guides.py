@@ -30,6 +30,11 @@ def _apart(field: str, lead: str, factual: bool = False) -> Guide:
     return [Afresh(), Write(field, lead, factual=factual)]
 
 
+def _after(words: str) -> Guide:
+    """Words that lead the model on, and are no part of its reply."""
+    return [Afresh(), Pick("lead", words, {"": None})]
+
+
 def _each(field: str, *leads: str) -> Guide:
     return [blank for index, lead in enumerate(leads) for blank in _apart(f"{field}.{index}", lead)]
 
@@ -126,19 +131,18 @@ def verdict(reports: Sequence[Report], reviews: Sequence[Review], blocked: bool)
 
 
 def aim() -> Guide:
-    return [Write("text", "What the client needs most is")]
+    return [Write("text", "What the client needs most is", factual=True)]
 
 
 def terms() -> Guide:
     return [
         Write("goal", "The goal is to", factual=True),
-        *_each("requirements", "Any plan must"),
-        Afresh(),
-        Write("limits.0", "We are limited to", factual=True),
-        *_each("deliverables", "At the end, the client will have"),
-        Afresh(),
-        Write("gaps.0.question", "One thing that we were not told: ", keep_lead=False, asks=True),
-        Write("gaps.0.assumption", " We assume that", factual=True),
+        *_apart("requirements.0", "The plan must provide", factual=True),
+        *_apart("limits.0", "We have no more than", factual=True),
+        *_apart("deliverables.0", "At the end, the client will have", factual=True),
+        *_after("I have one short question for the client. "),
+        Write("gaps.0.question", "Who will", asks=True),
+        Write("gaps.0.assumption", " For now, we assume that"),
     ]
 
 
@@ -177,8 +181,8 @@ def revision(plan: Design, flaws: Sequence[Flaw]) -> Guide:
 def findings(plans: Sequence[Design]) -> Guide:
     guide: Guide = []
     for index, plan in enumerate(plans):
-        guide += [given(f"findings.{index}.about", plan.id), Afresh(), Pick("echo", f"{plan.summary} ", {"": ""})]
-        guide.append(Write(f"findings.{index}.text", "This plan does not say"))
+        guide += [given(f"findings.{index}.about", plan.id), *_after(f"{plan.id}: {plan.summary} ")]
+        guide.append(Write(f"findings.{index}.text", "This plan does not say how"))
     return guide
 
 
