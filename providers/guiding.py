@@ -17,7 +17,7 @@ from transcripts.text import plain, split_sentences, words
 
 # One spoken sentence. A small model invents every figure and quotation, so it may write neither; a draft's or
 # report's id is the only digit allowed. Denied digits, it reaches for look-alikes, so it has only Latin letters.
-_SENTENCE = r'([^\n"\p{N}.!?*#:<>$£%\[\]\x{250}-\x{2012}\x{201A}-\x{10FFFF}]|[DR][1-6]){12,400}'
+_SENTENCE = r'([^\n"\p{N}.!?*#:<>$£%\\\[\]\x{250}-\x{2012}\x{201A}-\x{10FFFF}]|[DR][1-6]){12,400}'
 _WITH_FIGURES = _SENTENCE.replace("[DR][1-6]", r"[$£%]|[0-9]([.:][0-9])?")
 _SAMPLING = {"temperature": 0.7, "min_p": 0.06, "dry_multiplier": 0.8, "dry_base": 1.75, "dry_allowed_length": 3}
 _SAMPLINGS = (_SAMPLING, *[_SAMPLING | {"temperature": 1.0, "dry_allowed_length": 2}] * 3)
@@ -37,7 +37,8 @@ class Filling:
 
     def fill(self, guide: Sequence[Blank]) -> None:
         blanks = (blank for blank in guide if not isinstance(blank, Afresh))
-        self._keep([blank for blank in blanks if not isinstance(blank, Pick) or len(blank.options) > 1])
+        if asked := [blank for blank in blanks if not isinstance(blank, Pick) or len(blank.options) > 1]:
+            self._keep(asked)
         for blank in guide:
             match blank:
                 case Write():
@@ -69,7 +70,7 @@ class Filling:
         leads = [blank.lead for blank in asked if isinstance(blank, Weigh)]
         common = os.path.commonprefix(leads).rpartition(" ")[0]  # noqa: RUF071
         shared = self._so_far() + common
-        if asked and not asked[0].lead:
+        if not asked[0].lead:
             shared = shared[:-1]  # mistral.rs ignores its cache for a prompt of which nothing is new
         self._runner.keep(shared, max(1, len(asked) - 1))
 

@@ -10,6 +10,7 @@ from transcripts.setup import Passage
 from transcripts.text import words
 
 LENGTH = "Code counts its length as {}."
+WORDING = "The source or the brief has {} of its {} main words, and two thirds are needed."
 NO_SUCH_FIGURE = "The source does not give the figure {}."
 
 _NUMBER = r"(\d{1,3}(?:,\d{3})+|\d{1,9})"
@@ -81,6 +82,12 @@ def unsourced(sentence: str, cited: Passage | None, nearest: Sequence[Passage], 
         if checked and not figure.among(given if figure.statistic else given + figures(brief)):
             return NO_SUCH_FIGURE.format(figure.written)
     return ""
+
+
+def by_wording(sentence: str, nearest: Sequence[Passage], brief: str) -> tuple[bool, str]:
+    """A stand-in for a judge too small to trust. It misses a false sentence made of the source's own words."""
+    own, known = stems(sentence), stems(brief).union(*(stems(passage.text) for passage in nearest))
+    return 3 * len(own & known) >= 2 * len(own), WORDING.format(len(own & known), len(own))
 
 
 def shares_words(brief: str, text: str) -> bool:

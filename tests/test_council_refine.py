@@ -132,6 +132,12 @@ def test_limits_on_length(brief, kept):
     assert [passed for _, passed, _ in proofing.lengths(brief, "One two three four five.")] == kept
 
 
+def test_the_check_by_wording_tells_a_paraphrase_from_an_invention():
+    source = [Passage(id="E1", source="", text=SOURCE)]
+    assert proofing.by_wording("Last year many visitors were children.", source, BRIEF)[0]
+    assert not proofing.by_wording("The museum won a national design prize.", source, BRIEF)[0]
+
+
 @pytest.mark.parametrize(
     ("sentence", "fails"),
     [

@@ -8,7 +8,6 @@ from rapidfuzz import fuzz
 from providers.model import Afresh, Blank, Pick, Weigh, Write, given
 from transcripts.councils.charter import Charter
 from transcripts.events.councils import Answer, Criterion, Design, Expert, Flaw, Inspection, Report, Review
-from transcripts.setup import Passage
 from transcripts.text import clip
 
 Guide = list[Blank]
@@ -142,7 +141,7 @@ def terms() -> Guide:
         *_apart("deliverables.0", "At the end, the client will have", factual=True),
         *_after("I have one short question for the client. "),
         Write("gaps.0.question", "Who will", asks=True),
-        Write("gaps.0.assumption", " For now, we assume that"),
+        Write("gaps.0.assumption", " For now, we assume that", factual=True),
     ]
 
 
@@ -161,9 +160,14 @@ def rubric() -> Guide:
 
 
 def design() -> Guide:
-    leads = (" First, we", " Then we", " Finally, we")
+    leads = (" To begin, we will", " After that, we will", " To check that it has worked, we will")
     steps = (Write(f"steps.{index}", lead, factual=True) for index, lead in enumerate(leads))
-    return [given("responses", []), given("basis", []), Write("summary", "Our idea is to", factual=True), *steps]
+    return [
+        given("responses", []),
+        given("basis", []),
+        Write("summary", "The key to our plan is", factual=True),
+        *steps,
+    ]
 
 
 def revision(plan: Design, flaws: Sequence[Flaw]) -> Guide:
@@ -187,7 +191,7 @@ def findings(plans: Sequence[Design]) -> Guide:
 
 
 def sifting(flaws: Sequence[Flaw]) -> Guide:
-    """Code finds the doubles, by their wording."""
+    """Asked which findings are false, it drops them all. So it drops none, and code finds the doubles by wording."""
     guide: Guide = []
     for index, flaw in enumerate(flaws):
         field = f"findings.{index}"
@@ -196,8 +200,7 @@ def sifting(flaws: Sequence[Flaw]) -> Guide:
         if same := next((each for each in earlier if fuzz.ratio(each.text, flaw.text) >= 75), None):
             guide += [given(f"{field}.fate", "double"), given(f"{field}.same_as", same.id)]
         else:
-            lead = f"Of {flaw.about}, a reviewer says: {_quoted(flaw.text)} Is that a real fault?"
-            guide += [Afresh(), Pick(f"{field}.fate", lead, {" Yes": "valid", " No": "false"}, likeliest=True)]
+            guide.append(given(f"{field}.fate", "valid"))
     return guide
 
 
@@ -220,18 +223,11 @@ def text(charter: Charter, latest: Inspection | None) -> Guide:
     return [body, Write("unsure.0", "\n\nNote to the editor: I am not sure", keep_lead=False)]
 
 
-def inspection(asked: Mapping[str, str], sentences: Mapping[str, str], nearest: Mapping[str, list[Passage]]) -> Guide:
+def inspection(asked: Mapping[str, str]) -> Guide:
+    """It fails true sentences and passes false ones, so it is not asked about the facts."""
     guide: Guide = [Pick("strays", "Is the text on the subject of the brief?", {" Yes": False, " No": True}, True)]
     for index, (name, requirement) in enumerate(asked.items()):
         field, lead = f"requirements.{index}", f"The brief says: {_quoted(requirement)} Does the text do that?"
         guide += [given(f"{field}.requirement", name), given(f"{field}.reason", ""), Afresh()]
         guide.append(Pick(f"{field}.passed", lead, _YES, likeliest=True))
-    for index, (name, near) in enumerate(nearest.items()):
-        field, lead = f"facts.{index}", f"The text says: {_quoted(sentences[name])} Does the source say that too?"
-        options = {" Yes": "supported", " No": "not_in_source"} if near else {"": "not_in_source"}
-        guide += [given(f"{field}.sentence", name), given(f"{field}.reason", ""), Afresh()]
-        guide += [
-            given(f"{field}.passage", near[0].id if near else None),
-            Pick(f"{field}.finding", lead, options, True),
-        ]
-    return guide + [given("facts", [])] * (not nearest) + [given("requirements", [])] * (not asked)
+    return [*guide, given("facts", [])] + [given("requirements", [])] * (not asked)

@@ -35,9 +35,11 @@ async def inspect(
     sentences = {f"S{n}": sentence for n, sentence in enumerate(sentences_of(text.paragraphs), 1)}
     nearest = {name: council.nearest(sentence, 12) for name, sentence in sentences.items() if charter.evidence}
 
+    guided = council.guided(judge)
+
     def read(reply: Inspecting) -> tuple[list[Check], dict[str, Fact], bool]:
         ruled = one_each(reply.requirements, list(asked), lambda each: each.requirement, "requirements")
-        facts = one_each(reply.facts, list(nearest), lambda each: each.sentence, "facts")
+        facts = one_each(reply.facts, [] if guided else list(nearest), lambda each: each.sentence, "facts")
         for name, fact in facts.items():
             fact.passage = named(fact.passage, council.caller.log.record.passages) or None
             if fact.finding == "supported" and not fact.passage:
@@ -48,34 +50,36 @@ async def inspect(
         ]
         return checks, facts, reply.strays
 
-    guide = guides.inspection(asked, sentences, nearest)
+    guide = guides.inspection(asked)
     values = {"text": text, "asked": asked, "sentences": sentences, "length": len(words(whole))}
-    shown = _passages(council, list(nearest.values()))
+    shown = [] if guided else _passages(council, list(nearest.values()))
     ruling = await council.ask(INSPECT, judge, guide, read, text.round, shown, **values)
     checks, facts, strays = ruling or ([Check(id="J", subject="", passed=False, by="code", reason=UNREAD)], {}, False)
     for number, (rule, kept, why) in enumerate(lengths, 1):
         checks.append(Check(id=f"L{number}", subject=rule, passed=kept, by="code", reason=why))
     found = (_fact(council, sentences[name], facts.get(name), near) for name, near in nearest.items())
     checks += _numbered([check for check in found if check], earlier)
-    if council.guided(judge):  # its word needs a second signal
+    if guided:  # its word needs a second signal
         strays = strays and not proofing.shares_words(charter.question, whole)
     return council.record(INSPECT, Inspection, judge, text.round, {"checks": checks, "strays": strays})
 
 
 def _passages(council: Council, nearest: list[list[Passage]]) -> list[Passage]:
     """From a long source, each sentence's nearest passage, then each one's next nearest, and so on."""
-    most = 2 * FEW_PASSAGES if council.guided(council.charter.seat("judge")) else PASSAGES
-    if len(council.charter.evidence) <= most:
+    if len(council.charter.evidence) <= PASSAGES:
         return list(council.charter.evidence)
-    return list(dict.fromkeys(passage for rank in zip_longest(*nearest) for passage in rank if passage))[:most]
+    return list(dict.fromkeys(passage for rank in zip_longest(*nearest) for passage in rank if passage))[:PASSAGES]
 
 
 def _fact(council: Council, sentence: str, fact: Fact | None, nearest: list[Passage]) -> Check | None:
     """A figure that the source lacks fails, whatever the judge says."""
-    cited = council.caller.log.record.passages.get(fact.passage or "") if fact else None
+    cited = council.caller.log.record.passages.get(fact.passage or "") if fact else next(iter(nearest), None)
     passage = cited.id if cited else None
     if missing := proofing.unsourced(sentence, cited, nearest, council.charter.question):
         return Check(id="", subject=sentence, passed=False, by="code", reason=missing, passage=passage)
+    if council.guided(council.charter.seat("judge")):
+        found, why = proofing.by_wording(sentence, nearest[:FEW_PASSAGES], council.charter.question)
+        return Check(id="", subject=sentence, passed=found, by="code", reason=why, passage=passage)
     if fact is None or fact.finding == "no_fact":
         return None
     usual = {"contradicted": CONTRADICTED, "not_in_source": NOT_IN_SOURCE}.get(fact.finding, "")

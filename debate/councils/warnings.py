@@ -8,6 +8,7 @@ from transcripts.councils.charter import Charter
 ONE_MIND = "All the agents share a model and an outlook, so their agreement proves little. Vary one or the other."
 TASTE = "This may be a question of taste, which argument cannot settle. Say what the choice is for."
 NO_SOURCE = "No source was given, so the facts were not checked."
+BY_WORDING = "The judge is too small to check facts, so code compared only their figures and words with the source."
 OWN_WORK = "The builder and the judge are the same model, which may pass its own mistakes. Give a second model."
 GUIDED = (
     "{} is a small model. Code supplied the first words of its sentences and the options that it chose from. "
@@ -45,6 +46,8 @@ def at_the_outset(charter: Charter, guided: list[str]) -> Iterator[str]:
     if charter.procedure == "refine":
         if not charter.evidence:
             yield NO_SOURCE
+        elif charter.seat("judge").model in guided:
+            yield BY_WORDING
         if len(charter.models) == 1:
             yield OWN_WORK
     yield from map(GUIDED.format, guided)
