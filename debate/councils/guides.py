@@ -39,7 +39,7 @@ def _each(field: str, *leads: str) -> Guide:
 
 
 def _confidence() -> Pick:
-    return Pick("confidence", " On a scale of 0 to 5, my confidence is", {f" {n}": n for n in range(6)})
+    return Pick("confidence", " My confidence in this is", {" low": 1, " moderate": 3, " high": 4})
 
 
 def _quoted(text: str) -> str:
