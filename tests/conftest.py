@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import subprocess
@@ -22,6 +23,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # as the command does
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +34,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DEBATE_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(calls, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(os, "fsync", lambda file: None)  # it guards against a power cut, which no test can stage
     (tmp_path / "home").mkdir()
     return tmp_path / "home"
 
