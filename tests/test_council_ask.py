@@ -31,12 +31,13 @@ def test_no_first_answer_sees_another_even_after_resuming(convene, cli, server):
     assert [marks(asked.prompt) for asked in sent(server, "Answering")] == [set()] * 3
 
 
-def test_disagreement_gets_two_rounds_and_the_judge_may_side_with_the_minority(convene, seats, server):
+def test_disagreement_gets_two_rounds_and_the_judge_may_side_with_the_minority(convene, cli, seats, server):
     seats.answers = ["yes", "yes", "no"]
     found = convene("ask", QUESTION, "--model", "openai:one", "--model", "anthropic:two")
     assert (found["answer"], found["agreed"], found["rounds"], found["calls"]) == ("no", False, 2, 16)
     assert found["disputed"] and {asked.model for asked in sent(server, "Answering")} == {"one", "two"}
     assert not any(re.search("agent-|Agent |openai|anthropic", asked.prompt) for asked in server.asked)
+    assert "The judge\n\nanthropic:two" in cli("export", found["id"]).stdout
     (judging,) = sent(server, "Deciding")
     assert judging.prompt.count("<position") == 2 and "<answer" not in judging.prompt
     assert all(marks(asked.reply) <= marks(judging.prompt) for asked in server.asked[:-1])

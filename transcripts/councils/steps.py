@@ -52,6 +52,7 @@ def lines(minutes: Minutes, event: Event) -> Blocks:
     match event:
         case c.Contribution():
             yield Line("speaker", _author(event))
+            yield from _model(minutes, event.member)
             for tell in (_ask, _review, _plan, _refine):
                 yield from tell(event)
             if isinstance(event, c.Lapse):
@@ -93,6 +94,12 @@ def _author(event: c.Contribution) -> str:
         case c.Findings() | c.Scoring():  # the talk that follows knows it as a draft
             return f"{name} (D{event.member.rpartition('-')[2]})"
     return name
+
+
+def _model(minutes: Minutes, member: str) -> Blocks:
+    """It is worth saying only in a mix."""
+    if len(minutes.setup.models) > 1:
+        yield from (Line("note", wording.model_name(each.model)) for each in minutes.setup.members if each.id == member)
 
 
 def _objections(objections: Iterable[c.Objection]) -> Blocks:

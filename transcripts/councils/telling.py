@@ -97,7 +97,7 @@ def _review(minutes: Minutes) -> Blocks:
         ["", tr("Before the challenge"), tr("After the challenge")],
         *map(list, zip((tr("Advice"), tr("Recommendation"), tr("Confidence")), *columns, strict=True)),
     ]
-    counts = (f"{naming.choice(stance)} {count}" for stance, count in results.stances(minutes).items() if count)
+    counts = (f"{naming.choice(stance)} ({count})" for stance, count in results.stances(minutes).items() if count)
     yield Line("text", listed(counts), tr("Reviews"))
     if after:
         yield from labelled(tr("On the blocks"), [after.answer_to_blocks])
