@@ -7,7 +7,7 @@ import streamlit as st
 from debate import evidence
 from debate.councils.options import ROUNDS, CouncilOptions
 from debate.evidence import Source
-from debate.options import checked
+from debate.options import Allowance, checked
 from debate.settings import load_settings
 from transcripts.councils import naming
 from transcripts.councils.charter import Procedure
@@ -32,7 +32,7 @@ def options() -> CouncilOptions | None:
     with st.expander(tr("Seats and rounds")):
         values |= _seats(procedure)
     with st.expander(tr("Limits")):
-        values |= _limits()
+        values |= fields.limits(st.columns(3), Allowance(), "council-{}".format)
     return checked(CouncilOptions, procedure=procedure, question=question, **values) if question.strip() else None
 
 
@@ -87,13 +87,3 @@ def _seats(procedure: Procedure) -> dict[str, Any]:
         values["designers"] = st.number_input(tr("Designers"), 2, 4, 3)
         values["attended"] = st.checkbox(tr("Ask me about anything that the task leaves open"), True)
     return values
-
-
-def _limits() -> dict[str, Any]:
-    first, second, third = st.columns(3)
-    empty: dict[str, Any] = {"value": None, "placeholder": tr("None given")}
-    return {
-        "max_calls": first.number_input(tr("Most model calls"), 1, step=10, **empty),
-        "max_cost": second.number_input(tr("Most US dollars"), 0.0, step=0.5, **empty),
-        "max_minutes": third.number_input(tr("Most minutes"), 0.0, step=5.0, **empty),
-    }

@@ -10,8 +10,7 @@ from transcripts import inbox, wording
 from transcripts.councils import steps, telling
 from transcripts.councils.minutes import Minutes
 from transcripts.lines import Line
-from transcripts.log import Reader, is_running
-from transcripts.summary import Summary, summarise
+from transcripts.summary import Summary
 from transcripts.translation import retold, tr
 from ui import downloads, draw, fields, visit
 
@@ -26,7 +25,7 @@ def open_one(name: str | None) -> None:
 def show(name: str) -> None:
     if st.button(tr("All councils"), icon=":material/arrow_back:"):
         open_one(None)
-    minutes, summary = _read(name)
+    minutes, summary = visit.follow(name, Minutes)
     draw.html("blocks", cards=[list(telling.opening(minutes))], layout="bare")
     if complaint := st.session_state.get("complaints", {}).get(name):
         draw.refusal(complaint)
@@ -56,12 +55,6 @@ def show(name: str) -> None:
                 open_one(None)
 
 
-def _read(name: str) -> tuple[Minutes, Summary]:
-    running = is_running(path := presets.library().find(name))
-    minutes = Reader(path, Minutes).record
-    return minutes, summarise(minutes, running)
-
-
 def _outside(minutes: Minutes, summary: Summary) -> object:
     """What the rest of the page depends on. A form stays outside the polling, so that typing is not disturbed."""
     return summary.status, minutes.notices, [asked.path for asked in minutes.awaited]
@@ -69,7 +62,7 @@ def _outside(minutes: Minutes, summary: Summary) -> object:
 
 def _watch(name: str, outside: object) -> None:
     with visit.telling_errors():
-        (minutes, summary), path = _read(name), presets.library().find(name)
+        (minutes, summary), path = visit.follow(name, Minutes), presets.library().find(name)
         if _outside(minutes, summary) != outside:
             st.rerun()
         live, stop = inbox.watch(path), partial(inbox.send, path, inbox.Command(do="stop"))

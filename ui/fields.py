@@ -1,12 +1,15 @@
 """Widgets that several pages need: naming a model, a speech pasted or uploaded, and a person's form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from debate import evidence
 from debate.evidence import Source
+from debate.options import Allowance
 from debate.settings import load_settings
 from providers.catalogue import USUAL_MODELS
 from transcripts.errors import BadInput
@@ -57,6 +60,17 @@ def speech(label: str, value: str, key: str) -> Source | None:
             draw.refusal(str(error))
             return None
     return Source(text=typed) if typed.strip() else None
+
+
+def limits(columns: Sequence[DeltaGenerator], given: Allowance, key: Callable[[str], str]) -> dict[str, Any]:
+    def limit(name: str) -> dict[str, Any]:
+        return {"value": getattr(given, name), "key": key(name), "placeholder": tr("None given")}
+
+    return {
+        "max_calls": columns[0].number_input(tr("Most model calls"), 1, step=10, **limit("max_calls")),
+        "max_cost": columns[1].number_input(tr("Most US dollars"), 0.0, step=0.5, **limit("max_cost")),
+        "max_minutes": columns[2].number_input(tr("Most minutes"), 0.0, step=5.0, **limit("max_minutes")),
+    }
 
 
 def unpacked(uploads: Sequence[UploadedFile]) -> dict[str, list[Source]]:

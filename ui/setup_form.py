@@ -149,18 +149,12 @@ def _evidence(form: Form, rules: Format) -> dict[str, Any]:
 
 
 def _limits(form: Form, rules: Format) -> dict[str, Any]:
-    given, (first, second, third) = form.given, st.columns(3)
-
-    def limit(name: str) -> dict[str, Any]:
-        return {"value": getattr(given, name), "key": form.key(name), "placeholder": tr("None given")}
-
-    return {
-        "max_calls": first.number_input(tr("Most model calls"), 1, step=10, **limit("max_calls")),
-        "max_cost": second.number_input(tr("Most US dollars"), 0.0, step=0.5, **limit("max_cost")),
-        "max_minutes": third.number_input(tr("Most minutes"), 0.0, step=5.0, **limit("max_minutes")),
-        "language": first.text_input(
-            tr("Language"), given.language or "", 30, form.key("language"), placeholder=tr("The motion's")
-        )
-        or None,
-        "seed": second.number_input(tr("Seed"), step=1, **limit("seed")),
-    }
+    given, columns = form.given, st.columns(3)
+    limits = fields.limits(columns, given, form.key)
+    language = columns[0].text_input(
+        tr("Language"), given.language or "", 30, form.key("language"), placeholder=tr("The motion's")
+    )
+    seed = columns[1].number_input(
+        tr("Seed"), value=given.seed, step=1, key=form.key("seed"), placeholder=tr("None given")
+    )
+    return limits | {"language": language or None, "seed": seed}

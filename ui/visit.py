@@ -11,7 +11,7 @@ from debate.settings import load_settings
 from providers.catalogue import Catalogue
 from transcripts import sight, wording
 from transcripts.errors import DebateError
-from transcripts.log import Reader, is_running
+from transcripts.log import R, Reader, is_running
 from transcripts.record import Record
 from transcripts.summary import Summary, summarise
 from transcripts.translation import LANGUAGES, reading_in, retold, tr
@@ -88,13 +88,18 @@ def chosen(page: str = "playback") -> str | None:
     return name
 
 
-def follow(name: str) -> tuple[Record, Summary]:
+def follow(name: str, kind: type[R] = Record) -> tuple[R, Summary]:  # type: ignore[assignment]
     """Reads only what was added to the log since the last look."""
     path = presets.library().find(name)
     running = is_running(path)
-    reader: Reader | None = st.session_state.get("reader")
-    if reader is None or reader.path != path or path.stat().st_size < reader.size:
-        reader = st.session_state["reader"] = Reader(path)
+    reader: Reader[R] | None = st.session_state.get("reader")
+    if (
+        reader is None
+        or reader.path != path
+        or not isinstance(reader.record, kind)
+        or path.stat().st_size < reader.size
+    ):
+        reader = st.session_state["reader"] = Reader(path, kind)
     record = reader.catch_up()
     return record, summarise(record, running)
 

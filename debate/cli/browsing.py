@@ -1,7 +1,7 @@
 """The commands that read stored debates and councils: list, show and delete."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -40,7 +40,9 @@ def list_debates(
 
 
 def _subject(summary: "Summary") -> str:
-    subject = " ".join((summary.motion or summary.reason).split())
+    from transcripts.text import one_line
+
+    subject = one_line(summary.motion or summary.reason)
     return f"({summary.format}) {subject}" if summary.kind == "council" else subject
 
 
@@ -56,16 +58,16 @@ def show(
     from debate.cli import output
     from debate.presets import library
     from transcripts import discussion
-    from transcripts.councils.minutes import Minutes
     from transcripts.exports import report
+    from transcripts.record import Record
     from transcripts.script import script
     from transcripts.sight import shown_to
     from transcripts.translation import reading_in
 
-    summary = library().summary(debate_id)
-    if isinstance(minutes := library().open(debate_id), Minutes):
-        return _show_council(minutes, summary, as_json)
-    record = shown_to(seat, library().load(debate_id))
+    summary, stored = library().summary(debate_id), library().open(debate_id)
+    if not isinstance(stored, Record):
+        return _show_council(cast("Minutes", stored), summary, as_json)
+    record = shown_to(seat, stored)
     if as_json:
         output.print_json(report(record, rooms) | summary.model_dump() | {"discussion": discussion.discussions(record)})
     else:
