@@ -102,7 +102,12 @@ def test_step_pause_stop_and_the_choice_at_the_cap(page, app, server, stage):
     sees(page, "The referee is ruling")
     press(page, "Stop")
     sees(page, "Stopped by the viewer.")
+    rulings = len(server.steps("ruling"))
     press(page, "Resume")
+    for _ in range(450):  # a pause that comes before the stage is under way again takes effect at once
+        if len(server.steps("ruling")) > rulings:
+            break
+        page.wait_for_timeout(100)
     press(page, "Pause")
     sees(page, "It will pause")
     page.wait_for_timeout(600)
