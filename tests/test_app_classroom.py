@@ -118,3 +118,20 @@ def test_a_lesson_in_english_and_every_page_in_chinese(page, app, stage):
         go(page, link)
         sees(page, sign)
         assert "意外错误" not in page.inner_text("body")
+
+
+def test_the_language_holds_when_its_switch_is_slow_to_load(page, app):
+    held = []
+    page.route("**/ButtonGroup.*.js", lambda route: held.append(route))
+    page.goto(f"{app}/playback?debate=example-games&lang=zh")
+    press(page, "下一步")
+    sees(page, "第 2 段发言")
+    (switch,) = held
+    switch.continue_()
+    expect(page.get_by_role("radio", name="中文")).to_be_checked()
+    go(page, "评分")
+    sees(page, "累计得分")
+    page.get_by_role("radio", name="EN").click()
+    sees(page, "Running score")
+    page.reload()
+    sees(page, "Running score")

@@ -28,17 +28,19 @@ def choose_language() -> str:
     """The browser's at first. Another choice is kept in the address, so that it outlasts a reload."""
     usual = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
     asked = st.query_params.get("lang", "")
-    st.session_state.setdefault("language", asked if asked in LANGUAGES else usual)
+    kept = st.session_state.get("language", asked if asked in LANGUAGES else usual)
+    chosen: str = st.session_state.get("language-switch") or kept
+    st.session_state["language"] = chosen
     labels = {"en": "EN", "zh": "中文"}
     st.segmented_control(
         "Language 语言",
         labels,
+        default=chosen,  # a value set through its key is sent only once, which a switch that is still loading misses
         format_func=labels.__getitem__,
-        key="language",
+        key="language-switch",
         required=True,
         label_visibility="collapsed",
     )
-    chosen: str = st.session_state["language"]
     if chosen != (asked or usual):
         st.query_params["lang"] = chosen
     return chosen
