@@ -110,6 +110,26 @@ def test_a_damaged_or_newer_record_is_listed_as_such_and_hides_no_other(stage, c
     assert cli("delete", "torn").returncode == 0
 
 
+def test_two_threads_that_share_a_reader_add_each_event_once(tmp_path, monkeypatch):
+    """Streamlit starts a page's next run while the last is still going, and both have the visitor's reader."""
+    path, whole = tmp_path / "shared.jsonl", (SAMPLES / "record-1.jsonl").read_bytes()
+    path.write_bytes(whole[: whole.index(b"\n") + 1])
+    reader = log.Reader(path)
+    path.write_bytes(whole)
+    add, second = reader.record.add, threading.Thread(target=reader.catch_up)
+
+    def interrupted(event):
+        if second.ident is None:
+            second.start()
+            second.join(0.2)
+        add(event)
+
+    monkeypatch.setattr(reader.record, "add", interrupted)
+    reader.catch_up()
+    second.join()
+    assert reader.record.events == log.Reader(path).record.events
+
+
 def test_search_finds_motions_speeches_and_tags_in_both_languages_and_survives_its_index(stage):
     english = stage(deliberation="none").id
     chinese = stage("中小学应该禁止手机", max_calls=1).id

@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -41,10 +42,11 @@ class Reader(Generic[R]):
     def __init__(self, path: Path, kind: type[R] = Record) -> None:  # type: ignore[assignment]
         self.path, self._kind = path, kind
         self._identity: tuple[int, bytes] | None = None
+        self._reading = threading.Lock()  # two runs of one page can overlap, each in its own thread
         self.catch_up()
 
     def catch_up(self) -> R:
-        with self.path.open("rb") as file:
+        with self._reading, self.path.open("rb") as file:
             first = file.readline()
             identity = os.fstat(file.fileno()).st_ino, first
             if identity != self._identity:  # an import may have replaced the file
