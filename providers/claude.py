@@ -8,6 +8,7 @@ import anthropic
 import httpx2
 
 from providers.catalogue import Card
+from providers.dialects import Dialects
 from providers.endpoint import Endpoint
 from providers.model import OnText, Reply, Request, tokens_in
 from providers.served import Served, cache_marked, reply_cap, schema_in_words
@@ -43,13 +44,13 @@ class AnthropicModel(Served):
         self._client = anthropic.AsyncAnthropic(
             api_key=key, base_url=endpoint.base_url, timeout=self.timeout, max_retries=0
         )
-        self._dialect = Dialect(schemas=endpoint.json_mode == "schema")
+        self._dialects = Dialects(Dialect(schemas=endpoint.json_mode == "schema"), anthropic.BadRequestError)
 
     async def reply(self, request: Request, on_text: OnText) -> Reply:
         text, stop = "", None
         counts: dict[str, Any] = {}
         try:
-            async with await self._send(request) as stream:
+            async with await self._dialects.send(request, self._send) as stream:
                 async for event in stream:
                     if event.type == "message_start":
                         counts = event.message.usage.model_dump(exclude_none=True)
@@ -74,20 +75,11 @@ class AnthropicModel(Served):
             usage = usage.model_copy(update={"output": max(usage.output, tokens_in(text)), "estimated": True})
         return Reply(self.without_key(text), _STOPS.get(stop or "", "cut"), usage)
 
-    async def _send(self, request: Request) -> anthropic.AsyncStream[anthropic.types.RawMessageStreamEvent]:
-        dialect, tried = self._dialect, set()
-        while True:
-            tried.add(dialect)
-            try:
-                stream = await self._client.messages.create(stream=True, **self._body(request, dialect))
-            except anthropic.BadRequestError as error:
-                dialect = dialect.after(str(error.body), request)
-                if dialect in tried:
-                    raise
-            else:
-                if len(tried) > 1:
-                    self._dialect = dialect
-                return stream  # type: ignore[no-any-return]
+    async def _send(
+        self, request: Request, dialect: Dialect
+    ) -> anthropic.AsyncStream[anthropic.types.RawMessageStreamEvent]:
+        body = self._body(request, dialect)
+        return await self._client.messages.create(stream=True, **body)  # type: ignore[no-any-return]
 
     def _body(self, request: Request, dialect: Dialect) -> dict[str, Any]:
         prompt, most = request.prompt, min(request.max_tokens, dialect.longest or request.max_tokens)

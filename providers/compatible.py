@@ -10,6 +10,7 @@ from openai.types import CompletionUsage
 from openai.types.chat import ChatCompletionChunk
 
 from providers.catalogue import Card
+from providers.dialects import Dialects
 from providers.endpoint import Endpoint, environment
 from providers.model import OnText, Prompt, Reply, Request
 from providers.served import Served, blocks, cache_marked, reply_cap, schema_in_words
@@ -31,7 +32,7 @@ _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)|\A.*?</think>|\A\s*<(?:t
 
 @dataclass(frozen=True)
 class Dialect:
-    """The ways in which compatible servers differ. When one rejects a parameter, the next form is tried."""
+    """The ways in which compatible servers differ."""
 
     json_mode: str
     cap: str
@@ -65,12 +66,13 @@ class CompatibleModel(Served):
             default_headers=None if card.provider == "openai" else _not_openais(key),
         )
         cap = "max_completion_tokens" if card.provider == "openai" else "max_tokens"
-        self._dialect = Dialect(endpoint.json_mode, cap, _marks(card))
+        first = Dialect(endpoint.json_mode, cap, _marks(card))
+        self._dialects = Dialects(first, openai.BadRequestError, openai.UnprocessableEntityError)
 
     async def reply(self, request: Request, on_text: OnText) -> Reply:
         raw, refusal, stop, usage = "", "", None, None
         try:
-            async with await self._send(request) as stream:
+            async with await self._dialects.send(request, self._send) as stream:
                 async for chunk in stream:
                     usage = _usage(chunk.usage) or usage
                     for choice in chunk.choices or ():
@@ -97,20 +99,9 @@ class CompatibleModel(Served):
     def _spoken(self, raw: str) -> str:
         return self.without_key(_THINKING.sub("", raw, count=1) if "<" in raw else raw)
 
-    async def _send(self, request: Request) -> openai.AsyncStream[ChatCompletionChunk]:
-        dialect, tried = self._dialect, set()
-        while True:
-            tried.add(dialect)
-            try:
-                stream = await self._client.chat.completions.create(stream=True, **self._body(request, dialect))
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                dialect = dialect.after(str(error.body), request)
-                if dialect in tried:
-                    raise
-            else:
-                if len(tried) > 1:
-                    self._dialect = dialect
-                return stream  # type: ignore[no-any-return]
+    async def _send(self, request: Request, dialect: Dialect) -> openai.AsyncStream[ChatCompletionChunk]:
+        body = self._body(request, dialect)
+        return await self._client.chat.completions.create(stream=True, **body)  # type: ignore[no-any-return]
 
     def _body(self, request: Request, dialect: Dialect) -> dict[str, Any]:
         prompt, most = request.prompt, min(request.max_tokens, dialect.longest or request.max_tokens)
