@@ -11,7 +11,7 @@ from providers.catalogue import Card
 from providers.dialects import Dialects
 from providers.endpoint import Endpoint
 from providers.model import OnText, Reply, Request, tokens_in
-from providers.served import Served, cache_marked, reply_cap, schema_in_words
+from providers.served import Served, cache_marked, certificates, reply_cap, schema_in_words
 from transcripts.events import Usage
 
 _STOPS: dict[str, Literal["end", "length", "refusal"]] = {
@@ -42,7 +42,11 @@ class AnthropicModel(Served):
     def __init__(self, card: Card, endpoint: Endpoint, key: str) -> None:
         super().__init__(card, endpoint, key)
         self._client = anthropic.AsyncAnthropic(
-            api_key=key, base_url=endpoint.base_url, timeout=self.timeout, max_retries=0
+            api_key=key,
+            base_url=endpoint.base_url,
+            timeout=self.timeout,
+            max_retries=0,
+            http_client=anthropic.DefaultAsyncHttpxClient(verify=certificates()),
         )
         self._dialects = Dialects(Dialect(schemas=endpoint.json_mode == "schema"), anthropic.BadRequestError)
 

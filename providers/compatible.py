@@ -13,7 +13,7 @@ from providers.catalogue import Card
 from providers.dialects import Dialects
 from providers.endpoint import Endpoint, environment
 from providers.model import OnText, Prompt, Reply, Request
-from providers.served import Served, blocks, cache_marked, reply_cap, schema_in_words
+from providers.served import Served, blocks, cache_marked, certificates, reply_cap, schema_in_words
 from transcripts.events import Usage
 
 _STOPS: dict[str, Literal["length", "refusal", "cut"]] = {
@@ -63,6 +63,7 @@ class CompatibleModel(Served):
             base_url=endpoint.base_url,
             timeout=self.timeout,
             max_retries=0,
+            http_client=openai.DefaultAsyncHttpxClient(verify=certificates()),
             default_headers=None if card.provider == "openai" else _not_openais(key),
         )
         cap = "max_completion_tokens" if card.provider == "openai" else "max_tokens"

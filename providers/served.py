@@ -3,9 +3,11 @@
 import json
 import math
 import re
+import ssl
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -78,6 +80,12 @@ class Served:
         if status in (200, 408, 409) or status >= 500:  # 200 is an error in mid-stream
             return Passing(f"{name} had a server error (HTTP {status}: {said}). Try again later.", _wait(response))
         return Failed(f"{name} refused the request (HTTP {status}: {said}). Check its settings, or use another model.")
+
+
+@cache
+def certificates() -> ssl.SSLContext:
+    """The SDKs' own default, read once: it takes far longer than the rest of making a client."""
+    return httpx2.create_ssl_context()
 
 
 def reply_cap(complaint: str) -> int | None:
