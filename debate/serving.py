@@ -40,6 +40,7 @@ def arguments(host: str, port: int, browser: bool) -> list[str]:
         "client.toolbarMode": "viewer",
         "client.disableDataExport": True,  # a table's own CSV button would let a motion become a formula
         "runner.magicEnabled": False,
+        "runner.postScriptGC": False,  # a full collection after every click and poll costs more than drawing the page
         "theme.base": UI / "theme.toml",
     }
     flags = [f"--{name}={value}" for name, value in options.items()]
