@@ -15,7 +15,11 @@ def chromium(playwright):
     """The system's browser, else Playwright's own, else None."""
     names = ("chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
-    return playwright.chromium.launch(executable_path=path, args=QUIET) if Path(path).exists() else None
+    return (
+        playwright.chromium.launch(executable_path=path, args=[*QUIET, "--disable-gpu"])
+        if Path(path).exists()
+        else None
+    )
 
 
 @contextmanager

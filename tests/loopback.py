@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -24,12 +25,12 @@ class Asked:
     def model(self):
         return self.body["model"]
 
-    @property
+    @cached_property
     def prompt(self):
         content = self.body["messages"][-1]["content"]
         return content if isinstance(content, str) else "".join(block["text"] for block in content)
 
-    @property
+    @cached_property
     def step(self):
         marks = {
             "decision": "You are a judge, working alone.|你是评委，独立评判",
@@ -48,7 +49,8 @@ class Asked:
             "talk": "You have the floor.|轮到你参与讨论",
             "draft": "Working alone, draft|请独立起草",
         }
-        return next((step for step, mark in marks.items() if re.search(mark, self.prompt)), "other")
+        found = (step for step, both in marks.items() for mark in both.split("|") if mark in self.prompt)
+        return next(found, "other")
 
     @property
     def chinese(self):

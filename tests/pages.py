@@ -24,7 +24,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """Every test also proves that no page fails, and that nothing is fetched from anywhere but the app."""
-    opened, fetched = browser.new_page(viewport={"width": 1400, "height": 1100}), []
+    opened, fetched = browser.new_page(viewport={"width": 1400, "height": 1100}, reduced_motion="reduce"), []
     opened.set_default_timeout(45_000)
     opened.on("request", lambda request: fetched.append(request.url))
     yield opened
