@@ -1,6 +1,7 @@
 """What the councils' commands do once their flags are parsed, and a council live in the terminal."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -21,16 +22,18 @@ from transcripts.councils import naming, steps, telling
 from transcripts.councils.minutes import Minutes
 from transcripts.events import Asked, Event, Notice
 from transcripts.exports.council import report
-from transcripts.lines import Line
+from transcripts.lines import Line, Table
 from transcripts.log import Reader
 from transcripts.translation import reading_in, retold, tr
 
 HOLD = 3  # the exit status
+LAG_SECONDS = 0.2  # replies come in a burst, and printing them would hold up the next round of calls
 
 
 class Gallery(Onlooker[Minutes]):
     def __init__(self, out: Console, proceedings: bool) -> None:
         self._out, self._proceedings, self._bar, self._step = out, proceedings, Bar(), ""
+        self._unshown: list[Line | Table] = []
 
     def begin(self, record: Minutes) -> None:
         show(self._out, telling.opening(record))
@@ -40,14 +43,27 @@ class Gallery(Onlooker[Minutes]):
 
     def event(self, record: Minutes, event: Event) -> None:
         if isinstance(event, Notice):
-            show(self._out, [Line("ruling", retold(event.text), tr("Warning"))])
+            self._show_soon([Line("ruling", retold(event.text), tr("Warning"))])
         elif self._proceedings and (lines := list(steps.lines(record, event))):
-            show(self._out, [Line("heading", naming.step(event))] * (naming.step(event) != self._step) + lines)
+            self._show_soon([Line("heading", naming.step(event))] * (naming.step(event) != self._step) + lines)
             self._step = naming.step(event)
+
+    def _show_soon(self, lines: Iterable[Line | Table]) -> None:
+        self._unshown += lines
+        asyncio.get_running_loop().call_later(LAG_SECONDS, self._flush)
+
+    def _flush(self) -> None:
+        lines, self._unshown = self._unshown, []
+        show(self._out, lines)
+
+    def close(self) -> None:
+        self.progress("", None)
+        self._flush()
 
     async def answer(self, record: Minutes, asked: Asked) -> dict[str, str] | None:
         with suppress(EOFError):
             if attended():
+                self._flush()
                 show(self._out, () if self._step else telling.result(record))  # what is decided on was not just shown
                 self._out.print()
                 return await fill_in(self._out, asked)
@@ -73,7 +89,8 @@ def sit(name: str, as_json: bool, limits: Mapping[str, float | None] | None = No
     gallery, reader = Gallery(out, proceedings), Reader(path, Minutes)
     spell = Convening(path, settings, settings.catalogue(), gallery, checked(Allowance, **(limits or {})))
     say(f"Model: {', '.join(reader.record.setup.models)}", stderr=as_json)
-    ended = ended_early(spell, spell.council(), lambda: gallery.progress("", None))
+    ended = ended_early(spell, spell.council(), gallery.close)
+    gallery.close()
     minutes = reader.catch_up()
     with reading_in(minutes.setup.language):
         show(out, telling.result(minutes))
