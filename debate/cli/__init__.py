@@ -1,5 +1,6 @@
 """The `debate` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
 import gc
 import io
 import os
@@ -35,6 +36,7 @@ app.add_typer(auditing.app, name="audit")
 
 def main() -> None:
     gc.set_threshold(50_000)  # the SDKs and a long record hold many objects, and few of them become garbage
+    atexit.register(gc.freeze)  # or Python spends half a second collecting them on its way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
