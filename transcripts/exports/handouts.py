@@ -1,6 +1,8 @@
 """What goes on paper: a transcript, a worksheet or its key. Word, PDF and Markdown only style these blocks."""
 
-from collections.abc import Iterator
+import math
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -74,11 +76,15 @@ def _blocks(edition: Edition) -> list[Block]:
 
 def column_shares(rows: Table) -> list[float]:
     """Each column's share of the page's width. Longer text gets more, but not in proportion."""
-    sizes = [
-        min(max(len(cell.encode("gb18030", "replace")) for cell in column), 60) for column in zip(*rows, strict=True)
-    ]
-    weights = [max(size, 14) ** 0.7 for size in sizes]
+    weights = [_weight(column) for column in zip(*rows, strict=True)]
     return [weight / sum(weights) for weight in weights]
+
+
+def _weight(column: Sequence[str]) -> float:
+    """A column of short cells must still hold its longest word unbroken."""
+    size = min(max(len(cell.encode("gb18030", "replace")) for cell in column), 60)
+    longest = max(map(len, re.findall("[A-Za-z]{1,16}", " ".join(column))), default=0)
+    return max(math.pow(max(size, 14), 0.7), 0.8 * longest)
 
 
 def _worksheet(edition: Edition) -> Iterator[Block]:
