@@ -5,6 +5,9 @@ from scripted_councils import shape
 from test_council_ask import marks, sent
 
 from debate.councils import warnings
+from debate.presets import library
+from transcripts.councils.minutes import Minutes
+from transcripts.councils.steps import steps
 
 DECISION = "Move our school to a four-day week"
 
@@ -93,3 +96,13 @@ def test_with_a_whole_step_unreadable_not_even_a_go_passes(convene, cli, server,
 def test_the_advice_before_and_after_stand_side_by_side(convene, cli):
     shown = cli("export", convene("review", DECISION)["id"]).stdout
     assert any("Go now" in line and "Try it small" in line for line in shown.splitlines())
+
+
+def test_reports_are_told_by_seat_whichever_came_first(convene):
+    minutes = library().open(convene("review", "Move to a four-day week.")["id"])
+    backwards = Minutes(minutes.header)
+    for event in reversed(minutes.events):
+        backwards.add(event)
+    for record in (minutes, backwards):
+        (reports,) = [step for step in steps(record) if step.title == "Reports, written alone"]
+        assert [card[0].text[:2] for card in reports.cards] == ["R1", "R2", "R3", "R4"]

@@ -23,11 +23,15 @@ class Step:
 
 def steps(minutes: Minutes) -> list[Step]:
     """Work that was done at the same time is told a step at a time."""
-    told: dict[str, Step] = {}
+    told: dict[str, list[tuple[Event, list[Line | Table]]]] = {}
     for event in minutes.events:
         if card := list(lines(minutes, event)):
-            told.setdefault(title := naming.step(event), Step(title, [])).cards.append(card)
-    return list(told.values())
+            told.setdefault(naming.step(event), []).append((event, card))
+    for cards in told.values():
+        kinds = {type(event) for event, _ in cards} - {c.Lapse}
+        if len(kinds) == 1:  # like work, done alone, stands by seat and not by who was quickest. Talk keeps its order.
+            cards.sort(key=lambda each: each[0].member if isinstance(each[0], c.Contribution) else "")
+    return [Step(title, [card for _, card in cards]) for title, cards in told.items()]
 
 
 def written(minutes: Minutes) -> Iterator[str]:
