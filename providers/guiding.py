@@ -17,8 +17,9 @@ from transcripts.text import plain, split_sentences, words
 
 # One spoken sentence. A small model invents every figure and quotation, so it may write neither; a draft's or
 # report's id is the only digit allowed. Denied digits, it reaches for look-alikes, so it has only Latin letters.
-_SENTENCE = r'([^\n"\p{N}.!?*#:<>$£%\\\[\]\x{250}-\x{2012}\x{201A}-\x{10FFFF}]|[DR][1-6]){12,400}'
-_WITH_FIGURES = _SENTENCE.replace("[DR][1-6]", r"[$£%]|[0-9]([.:][0-9])?")
+_SENTENCE = r'([^\n"\p{N}.!?*#:<>$£%\\\[\]\x{250}-\x{2012}\x{2015}-\x{2017}\x{201A}-\x{10FFFF}]|[DR][1-6]){12,400}'
+_FIGURE = r"[$£%]|[0-9]([.:][0-9])?"
+_WITH_FIGURES = _SENTENCE.replace("[DR][1-6]", _FIGURE)
 _SAMPLING = {"temperature": 0.7, "min_p": 0.06, "dry_multiplier": 0.8, "dry_base": 1.75, "dry_allowed_length": 3}
 _SAMPLINGS = (_SAMPLING, *[_SAMPLING | {"temperature": 1.0, "dry_allowed_length": 2}] * 3)
 _FACTUAL = ({"temperature": 0.6, "min_p": 0.1}, *_SAMPLINGS[1:])
@@ -99,7 +100,8 @@ class Filling:
         body = (_WITH_FIGURES if blank.factual else _SENTENCE) + ("[?]" if blank.asks else "[.?]")
         gap = " " if self.text[-1:].strip() else ""
         opens = not gap or self.text.endswith((".", "?", "!", '"'))
-        grammar = f"{gap}{'[A-Z]' if opens else '[A-Za-z]'}{body}( [A-Z]{body}){{200}}"
+        first = "[A-Z]" if opens else f"([A-Za-z]|{_FIGURE})" if blank.factual else "[A-Za-z]"
+        grammar = f"{gap}{first}{body}( [A-Z]{body}){{200}}"
         sentence = gap
         for piece in self._pieces(grammar, 4000, sampling):
             if _MAY_GO_ON.search(sentence) and not piece[:1].isdigit():

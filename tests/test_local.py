@@ -17,7 +17,7 @@ from debate.presets import library
 from providers import download, local, runner, weights
 from providers.catalogue import Catalogue
 from providers.guiding import Filling
-from providers.model import Pick, Prompt, Request, Weigh
+from providers.model import Pick, Prompt, Request, Weigh, Write
 from transcripts.errors import Failed
 from transcripts.events import Call, Speech
 
@@ -76,6 +76,12 @@ def test_a_numbered_pick_follows_the_model_and_is_read_once_for_two_voters(small
     for name in ("D1", "D2"):
         assert [filled(smallest, f"I vote for {name}.\n" * 8, vote) for _ in range(2)] == [{"draft": name}] * 2
     assert len(sent) == 2
+
+
+def test_a_factual_sentence_can_go_on_from_its_lead_with_a_figure(smallest):
+    start = "We have no more than 300 dollars for the whole club.\n" * 12
+    limit = filled(smallest, start, Write("limit", "We have no more than", factual=True))["limit"]
+    assert limit.startswith("We have no more than 300")
 
 
 def test_the_cache_does_not_change_the_odds(smallest):
