@@ -1,5 +1,6 @@
 """The script that Streamlit runs."""
 
+import gc
 from pathlib import Path
 
 import streamlit as st
@@ -22,6 +23,7 @@ from ui.screens import (
     settings,
 )
 
+gc.set_threshold(50_000)  # as the command does: listing a large library would otherwise set off full collections
 st.set_page_config(page_title="Debate Chamber", page_icon=Path(__file__).with_name("icon.svg"), layout="wide")
 st.html(Path(__file__).with_name("chamber.css"))
 
